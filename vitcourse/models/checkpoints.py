@@ -1,0 +1,75 @@
+"""Reading weights from a file, and putting them into a model only if every one fits."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from vitcourse.errors import CourseError
+
+# Other libraries' parameter names, and ours. Applied in order.
+RENAMES = [
+    # the ViT of transformers
+    (r"^vit\.embeddings\.patch_embeddings\.projection", "patch_embed.proj"),
+    (r"^vit\.embeddings\.cls_token", "cls_token"),
+    (r"^vit\.embeddings\.position_embeddings", "positions.table"),
+    (r"^vit\.encoder\.layer", "blocks"),
+    (r"^vit\.layernorm", "norm"),
+    (r"attention\.attention", "attn"),
+    (r"attention\.output\.dense", "attn.proj"),
+    (r"intermediate\.dense", "mlp.fc1"),
+    (r"output\.dense", "mlp.fc2"),
+    (r"layernorm_before", "norm1"),
+    (r"layernorm_after", "norm2"),
+    # the ViT and the ResNet of timm
+    (r"^pos_embed", "positions.table"),
+    *((rf"^layer{stage + 1}", f"trunk.stages.{stage}") for stage in range(4)),
+    (r"^(conv1|bn1)", r"trunk.\1"),
+    (r"^(classifier|fc)\.", "head."),
+]
+
+
+def read_weights(file: str | Path) -> dict[str, Tensor]:
+    """The tensors of a safetensors file, under this package's names."""
+    try:
+        stored = load_file(file)
+    except (SafetensorError, OSError) as error:
+        raise CourseError(
+            f"{file} is not a whole safetensors file ({error}): check the path, or delete the "
+            "file and download it again."
+        ) from error
+    weights = {}
+    for name, tensor in stored.items():
+        for theirs, ours in RENAMES:
+            name = re.sub(theirs, ours, name)
+        weights[name] = tensor
+    # transformers keeps three matrices where we keep one.
+    for name in [name for name in weights if ".attn.query." in name]:
+        parts = [name.replace("query", part) for part in ("query", "key", "value")]
+        if all(part in weights for part in parts):
+            weights[name.replace("query", "qkv")] = torch.cat([weights.pop(p) for p in parts])
+    return weights
+
+
+def load_weights(model: nn.Module, weights: Mapping[str, Tensor]) -> None:
+    """Load all of `weights` into all of `model`, or change nothing and say what does not fit."""
+    slots = model.state_dict()
+    faults = [f"{name} is missing" for name in slots if name not in weights]
+    faults += [f"{name} has no place in the model" for name in weights if name not in slots]
+    faults += [
+        f"{name} has shape {tuple(weights[name].shape)} where the model has {tuple(slot.shape)}"
+        for name, slot in slots.items()
+        if name in weights and weights[name].shape != slot.shape
+    ]
+    if faults:
+        more = f", and {len(faults) - 1} more faults" if len(faults) > 1 else ""
+        raise CourseError(
+            f"The checkpoint does not fit this model ({faults[0]}{more}): build the model with "
+            "the sizes and parameter names that the checkpoint was saved with."
+        )
+    # A model on the meta device has no storage to copy into, so it takes the tensors themselves.
+    model.load_state_dict(weights, assign=any(slot.is_meta for slot in slots.values()))

@@ -1,0 +1,78 @@
+"""The layers of a Transformer encoder. Parameters have the names that timm gives them."""
+
+import torch
+import torch.nn.functional as F
+from einops import rearrange
+from torch import Tensor, nn
+
+
+class PatchEmbedding(nn.Module):
+    """Cut, flatten and project in one step: a convolution whose stride is its kernel size."""
+
+    def __init__(self, patch: int, width: int, channels: int = 3) -> None:
+        super().__init__()
+        self.proj = nn.Conv2d(channels, width, kernel_size=patch, stride=patch)
+
+    def forward(self, images: Tensor) -> Tensor:
+        return rearrange(self.proj(images), "B D rows cols -> B (rows cols) D")
+
+
+def attention_weights(queries: Tensor, keys: Tensor) -> Tensor:
+    """(B, h, T, T): row i says how much token i takes from each token, and sums to 1."""
+    return (queries * keys.size(-1) ** -0.5 @ keys.mT).softmax(-1)
+
+
+class Attention(nn.Module):
+    """Multi-head self-attention."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.qkv = nn.Linear(width, 3 * width)
+        self.proj = nn.Linear(width, width)
+
+    def split(self, tokens: Tensor) -> tuple[Tensor, ...]:
+        """Queries, keys and values, each (B, h, T, d)."""
+        parts = self.qkv(tokens).unflatten(-1, (3, self.heads, -1)).unbind(2)
+        return tuple(part.transpose(1, 2) for part in parts)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        queries, keys, values = self.split(tokens)
+        if values.is_cpu and values.dtype == torch.bfloat16:  # here the fused kernel is slower
+            mixed = attention_weights(queries, keys) @ values
+        else:
+            mixed = F.scaled_dot_product_attention(queries, keys, values)
+        return self.proj(rearrange(mixed, "B h T d -> B T (h d)"))
+
+    def maps(self, tokens: Tensor) -> Tensor:
+        """The attention weights, which the fused kernel never stores."""
+        return attention_weights(*self.split(tokens)[:2])
+
+
+class MLP(nn.Module):
+    """Two linear layers, applied to each token alone."""
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__()
+        self.fc1 = nn.Linear(width, hidden)
+        self.act = nn.GELU()
+        self.fc2 = nn.Linear(hidden, width)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.fc2(self.act(self.fc1(tokens)))
+
+
+class Block(nn.Module):
+    """Equations 2 and 3 of the ViT paper."""
+
+    def __init__(self, width: int, heads: int, mlp_ratio: int = 4, eps: float = 1e-6) -> None:
+        super().__init__()
+        self.norm1 = nn.LayerNorm(width, eps)
+        self.attn = Attention(width, heads)
+        self.norm2 = nn.LayerNorm(width, eps)
+        self.mlp = MLP(width, mlp_ratio * width)
+
+    def forward(self, tokens: Tensor, keep: int | None = None) -> Tensor:
+        """`keep` drops all but that many leading tokens as soon as attention has read them."""
+        tokens = (tokens + self.attn(self.norm1(tokens)))[:, :keep]
+        return tokens + self.mlp(self.norm2(tokens))

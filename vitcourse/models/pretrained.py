@@ -1,0 +1,83 @@
+"""Published ImageNet checkpoints, each pinned to a revision."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from vitcourse import storage
+from vitcourse.errors import require_known
+from vitcourse.models.checkpoints import load_weights, read_weights
+from vitcourse.models.config import ViTConfig
+from vitcourse.models.resnet import ResNet, ResNetConfig
+from vitcourse.models.vit import ViT
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    repo: str
+    revision: str
+    config: ViTConfig | ResNetConfig
+    mean: tuple[float, ...] = (0.5, 0.5, 0.5)
+    std: tuple[float, ...] = (0.5, 0.5, 0.5)
+
+    def fetch(self, file: str = "model.safetensors") -> Path:
+        return storage.from_hub(self.repo, file, self.revision)
+
+
+CHECKPOINTS = {
+    "vit-ti16": Checkpoint(
+        "timm/vit_tiny_patch16_224.augreg_in21k_ft_in1k",
+        "7d3afdd0cf93ad84d986eb2d6bcc5812ebd0b106",
+        ViTConfig.named("Ti/16"),
+    ),
+    "vit-b16": Checkpoint(
+        "google/vit-base-patch16-224",
+        "3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3",
+        ViTConfig.named("B/16", eps=1e-12),
+    ),
+    "resnet18": Checkpoint(
+        "timm/resnet18.a1_in1k",
+        "491b427b45c94c7fb0e78b5474cc919aff584bbf",
+        ResNetConfig(),
+        mean=(0.485, 0.456, 0.406),
+        std=(0.229, 0.224, 0.225),
+    ),
+}
+
+
+def _checkpoint(name: str) -> Checkpoint:
+    require_known("pretrained model", name, CHECKPOINTS)
+    return CHECKPOINTS[name]
+
+
+def build(config: ViTConfig | ResNetConfig) -> ViT | ResNet:
+    """An untrained model of either kind."""
+    return ViT(config) if isinstance(config, ViTConfig) else ResNet(config)
+
+
+def load_pretrained(name: str) -> ViT | ResNet:
+    """A trained model in eval mode, on the CPU: normalised images in, ImageNet logits out."""
+    checkpoint = _checkpoint(name)
+    weights = read_weights(checkpoint.fetch())
+    with torch.device("meta"):  # random weights would only be overwritten
+        model = build(checkpoint.config)
+    load_weights(model, weights)
+    return model.eval()
+
+
+def normalise(images: Tensor, model: str = "vit-b16") -> Tensor:
+    """Scale images (bytes, or floats from 0 to 1) as `model` expects: -1 to 1 for every ViT."""
+    checkpoint = _checkpoint(model)
+    if images.dtype == torch.uint8:
+        images = images / 255
+    mean, std = images.new_tensor([checkpoint.mean, checkpoint.std])[..., None, None]
+    return (images - mean) / std
+
+
+def imagenet_classes() -> list[str]:
+    """A short name for each of the 1,000 logits."""
+    labels = json.loads(CHECKPOINTS["vit-b16"].fetch("config.json").read_bytes())["id2label"]
+    return [labels[str(index)].split(",")[0] for index in range(len(labels))]

@@ -1,0 +1,97 @@
+"""Where files are kept, and how they get there whole or not at all."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from vitcourse.errors import CourseError, Unavailable
+
+
+def cache_dir() -> Path:
+    """The folder for downloads and decoded data. Everything in it can be made again."""
+    folder = Path(os.environ.get("VITCOURSE_CACHE") or platformdirs.user_cache_dir("vitcourse"))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def local_copy(name: str) -> Path | None:
+    """The file `name` in the folder that VITCOURSE_DATA names, if it is there."""
+    setting = os.environ.get("VITCOURSE_DATA")
+    if not setting:
+        return None
+    folder = Path(setting).expanduser()
+    if not folder.is_dir():
+        raise CourseError(
+            f"VITCOURSE_DATA is set to {setting}, which is not a folder: correct it or unset it."
+        )
+    return folder / name if (folder / name).exists() else None
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a scratch path, and rename it to `target` only if the block finishes."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
+        draft = Path(scratch) / target.name
+        yield draft
+        draft.replace(target)
+
+
+def cached_folder(name: str, key: object, fill: Callable[[Path], None]) -> Path:
+    """The cache folder for `key`. `fill` writes its files the first time that it is asked for."""
+    folder = cache_dir() / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+    if not folder.exists():
+        try:
+            with atomic(folder) as draft:
+                draft.mkdir()
+                fill(draft)
+        except OSError:
+            if not folder.exists():  # if it does, another process finished the same work first
+                raise
+    return folder
+
+
+def stamp(file: Path) -> tuple[str, int, int]:
+    """A cache key that changes when the file does."""
+    status = file.stat()
+    return str(file.resolve()), status.st_size, status.st_mtime_ns
+
+
+def from_hub(repo: str, file: str, revision: str, kind: str = "model") -> Path:
+    """One file of a pinned Hugging Face revision, from that library's own cache if it is there."""
+    import huggingface_hub as hub
+
+    known = hub.try_to_load_from_cache(repo, file, revision=revision, repo_type=kind)
+    if isinstance(known, str):
+        return Path(known)
+    try:
+        # Asking first fails at once when offline. A download would retry for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(repo, file, revision=revision, repo_type=kind))
+        return Path(hub.hf_hub_download(repo, file, revision=revision, repo_type=kind))
+    except Exception as error:  # its HTTP client's errors share no base class with its own
+        raise _unavailable(f"{repo} from huggingface.co", error) from error
+
+
+def from_url(url: str, md5: str) -> Path:
+    """A file that is downloaded once, and kept only if its checksum is right."""
+    import pooch
+
+    name = url.rpartition("/")[2]
+    fetch = pooch.HTTPDownloader(progressbar=True, timeout=10)
+    try:
+        return Path(pooch.retrieve(url, f"md5:{md5}", name, cache_dir(), downloader=fetch))
+    except (OSError, ValueError) as error:  # ValueError is how pooch reports a wrong checksum
+        raise _unavailable(url, error) from error
+
+
+def _unavailable(what: str, error: Exception) -> Unavailable:
+    cause = "it arrived damaged" if type(error) is ValueError else "no network, or access refused"
+    return Unavailable(
+        f"Could not download {what} ({cause}): check the connection and try again, or run "
+        "`vitcourse download` ahead of time while you are online."
+    )

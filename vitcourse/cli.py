@@ -1,0 +1,129 @@
+"""The `vitcourse` command. Each command imports what it needs, so that `--help` is instant."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vitcourse.errors import CourseError, Unavailable
+
+app = typer.Typer(
+    help="The Vision Transformer course.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def init(folder: Path) -> None:
+    """Copy the student notebooks into FOLDER. Notebooks already there are left alone."""
+    from vitcourse.exercises.release import copy_notebooks
+
+    for file, new in copy_notebooks(folder).items():
+        print("copied" if new else "kept  ", file)
+
+
+@app.command()
+def grade(
+    notebook: Path,
+    solutions: Annotated[Path | None, typer.Option(help="The course's solutions folder.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Score one of your notebooks, and say why any mark was lost."""
+    from vitcourse.grading import self_study
+
+    report = self_study.grade(notebook, solutions)
+    if as_json:
+        print(json.dumps(asdict(report), indent=1))
+        return
+    for mark in report.marks:
+        print(f"{mark.score:g}/{mark.max_score:g}  {mark.name}")
+        if mark.message:
+            print(f"     {mark.message}")
+    print(f"\n{report.chapter}: {report.score:g} of {report.max_score:g} automatic points.")
+    if not report.hidden_tests:
+        print(
+            "No solutions folder was found, so only the visible tests ran and the quiz was not "
+            "marked. Name one with --solutions."
+        )
+
+
+@app.command()
+def recipes(
+    outdated: Annotated[
+        bool, typer.Option("--outdated", help="List each recipe and seed that lacks a record.")
+    ] = False,
+) -> None:
+    """List the recipes that `train` accepts."""
+    from vitcourse.training import runs
+    from vitcourse.training.recipes import RECIPES
+
+    for line in (f"{name} {seed}" for name, seed in runs.outdated()) if outdated else RECIPES:
+        print(line)
+
+
+@app.command()
+def train(
+    recipe: str,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = 0,
+    out: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="[default: runs/RECIPE.seedN.json]")
+    ] = None,
+) -> None:
+    """Train a recipe on real data and write its record."""
+    from tqdm import tqdm
+
+    from vitcourse import records
+    from vitcourse.training import recipes, runs
+    from vitcourse.training.loop import History
+
+    recipes.named(recipe)
+    out = out or Path("runs") / records.file_name(recipe, seed)
+    out.parent.mkdir(parents=True, exist_ok=True)  # a bad path should fail now, not after the run
+    with tqdm(desc=recipe, unit="step", delay=0.5, disable=None) as bar:
+
+        def report(history: History) -> None:
+            bar.total = history.steps
+            bar.set_postfix(loss=f"{history.losses[-1]:.3f}", refresh=False)
+            bar.update(len(history.losses) - bar.n)
+
+        record = runs.record(recipe, seed, report)
+    record.write(out)
+    print(
+        f"{record.test_accuracy:.2%} of {record.test_size:,} {record.dataset} test images after "
+        f"{record.train_seconds:.0f} s. Wrote {out}"
+    )
+
+
+@app.command()
+def download() -> None:
+    """Fetch every data set and checkpoint, ahead of a class with no network."""
+    from vitcourse.data.catalogue import LOADERS
+    from vitcourse.models.pretrained import CHECKPOINTS, imagenet_classes
+
+    jobs: dict[str, Callable[[], object]] = {name: c.fetch for name, c in CHECKPOINTS.items()}
+    jobs |= {"ImageNet class names": imagenet_classes, **LOADERS}
+    failed = False
+    for name, fetch in jobs.items():
+        try:
+            fetch()
+            print("ready  ", name)
+        except Unavailable as error:
+            print(f"missing {name}: {error}", file=sys.stderr)
+            failed = True
+    raise typer.Exit(failed)
+
+
+def main() -> None:
+    try:
+        app()
+    except CourseError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"Cannot use {error.filename} ({error.strerror}): choose another path.")

@@ -1,0 +1,1 @@
+"""What the graded cells of a notebook call. It holds no test data and no answers."""

@@ -1,0 +1,181 @@
+// Paints the views of views.py into `host`. Returns a function that takes one index a control.
+// Every number was computed in Python: this file only looks values up.
+function vitcourseFigure(host, spec) {
+  const SIDE = 560; // canvas pixels across a panel
+  let pick = spec.pick;
+  let choices = [];
+  let latest = 0;
+
+  const add = (parent, tag, className = "", text = "") =>
+    parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
+  const root = add(host, "div", "vc-panels");
+  root.setAttribute("role", "group");
+  root.setAttribute("aria-label", spec.alt);
+
+  const decoded = new Map();
+  const asset = (place, decode) => {
+    if (!decoded.has(place)) {
+      const bytes = Uint8Array.from(atob(spec.assets[place]), (letter) => letter.charCodeAt(0));
+      decoded.set(place, decode(new Blob([bytes])));
+    }
+    return decoded.get(place);
+  };
+  const image = (place) => asset(place, createImageBitmap);
+  const array = (place) =>
+    asset(place, async (blob) => {
+      const inflated = blob.stream().pipeThrough(new DecompressionStream("deflate"));
+      return new Uint8Array(await new Response(inflated).arrayBuffer());
+    });
+
+  const within = (value, most) => Math.max(0, Math.min(most, value));
+  const cell = (grid) => grid.map((count, axis) => within(Math.floor(pick[axis] * count), count - 1));
+  const cellNumber = (grid) => (grid ? cell(grid)[0] * grid[1] + cell(grid)[1] : 0);
+
+  function listen(panel) {
+    const { canvas } = panel;
+    const point = (event) => {
+      if (!panel.view.pick || !(event.buttons & 1)) return;
+      const box = canvas.getBoundingClientRect();
+      pick = [(event.clientY - box.top) / box.height, (event.clientX - box.left) / box.width];
+      show(choices);
+    };
+    canvas.addEventListener("pointerdown", point);
+    canvas.addEventListener("pointermove", point);
+    canvas.addEventListener("keydown", (event) => {
+      const steps = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+      const step = steps[event.key];
+      if (!step) return;
+      event.preventDefault();
+      event.stopPropagation(); // the book turns the page on an arrow key
+      const { grid } = panel.view;
+      pick = cell(grid).map((at, axis) => (within(at + step[axis], grid[axis] - 1) + 0.5) / grid[axis]);
+      show(choices);
+    });
+  }
+
+  function surface(panel, aspect) {
+    if (!panel.canvas) {
+      panel.canvas = add(panel.body, "canvas");
+      panel.canvas.setAttribute("role", "img");
+      listen(panel);
+    }
+    const { canvas, view } = panel;
+    Object.assign(canvas, { width: SIDE, height: Math.round(SIDE * aspect) });
+    canvas.classList.toggle("vc-pick", view.pick);
+    canvas.setAttribute("aria-label", view.title + (view.pick ? ". Click, or use the arrow keys." : ""));
+    if (view.pick) {
+      canvas.tabIndex = 0;
+      canvas.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would move to the next cell
+    }
+    const pen = canvas.getContext("2d");
+    pen.imageSmoothingEnabled = false;
+    return pen;
+  }
+
+  function outline(pen, view) {
+    if (!view.pick) return;
+    const [row, col] = cell(view.grid);
+    const [high, wide] = [pen.canvas.height / view.grid[0], pen.canvas.width / view.grid[1]];
+    for (const [strokeStyle, lineWidth] of [["#000", 12], ["#F0E442", 6]]) {
+      Object.assign(pen, { strokeStyle, lineWidth }).strokeRect(col * wide, row * high, wide, high);
+    }
+  }
+
+  // Each painter fetches what it needs and returns the step that draws, so that all the panels
+  // of a frame change together.
+  const painters = {
+    async picture(view) {
+      const bitmap = await image(view.image);
+      return (panel) => {
+        const pen = surface(panel, view.size[0] / view.size[1]);
+        const { width, height } = pen.canvas;
+        if (view.zoom) {
+          const [row, col] = cell(view.grid);
+          const [high, wide] = view.size.map((side, axis) => side / view.grid[axis]);
+          return pen.drawImage(bitmap, col * wide, row * high, wide, high, 0, 0, width, height);
+        }
+        pen.drawImage(bitmap, 0, 0, width, height);
+        if (!view.grid) return;
+        const [rows, cols] = view.grid;
+        const line = Math.min(2.5, 45 / Math.max(rows, cols));
+        pen.fillStyle = "#fffb";
+        for (let at = 1; at < rows; at++) pen.fillRect(0, (at * height) / rows - line / 2, width, line);
+        for (let at = 1; at < cols; at++) pen.fillRect((at * width) / cols - line / 2, 0, line, height);
+        outline(pen, view);
+      };
+    },
+
+    async heatmap(view) {
+      const [levels, palette] = await Promise.all([array(view.levels), array(view.palette)]);
+      const colours = new Uint32Array(palette.buffer);
+      const paint = (canvas, values, high, wide) => {
+        const pixels = new Uint8ClampedArray(Uint32Array.from(values, (level) => colours[level]).buffer);
+        Object.assign(canvas, { width: wide, height: high });
+        canvas.getContext("2d").putImageData(new ImageData(pixels, wide, high), 0, 0);
+        return canvas;
+      };
+      return (panel) => {
+        const pen = surface(panel, view.aspect);
+        const [high, wide] = view.size;
+        const start = cellNumber(view.grid) * high * wide;
+        const map = levels.subarray(start, start + high * wide);
+        const whole = [0, 0, pen.canvas.width, pen.canvas.height];
+        pen.drawImage(paint(document.createElement("canvas"), map, high, wide), ...whole);
+        outline(pen, view);
+        panel.ramp ??= add(panel.body, "canvas", "vc-ramp");
+        paint(panel.ramp, [...colours.keys()], 1, colours.length);
+        panel.legend ??= add(panel.body, "div", "vc-legend");
+        panel.legend.replaceChildren();
+        for (const text of view.legend) add(panel.legend, "span", "", text);
+      };
+    },
+
+    bars: (view) => (panel) => {
+      panel.body.replaceChildren();
+      for (const [label, length, text] of view.rows) {
+        textRow(panel, label, text);
+        add(add(panel.body, "div", "vc-track"), "div").style.width = `${100 * length}%`;
+      }
+    },
+
+    readout: (view) => (panel) => {
+      panel.body.replaceChildren();
+      for (const [label, text] of view.rows) {
+        const row = textRow(panel, label, Array.isArray(text) ? text[cellNumber(view.grid)] : text);
+        row.classList.toggle("vc-highlight", label === view.highlight);
+      }
+    },
+  };
+
+  function textRow(panel, label, text) {
+    const row = add(panel.body, "div", "vc-row");
+    add(row, "span", "", label);
+    add(row, "span", "", text);
+    return row;
+  }
+
+  const panels = [];
+  function panelFor(view, place) {
+    if (panels[place]?.view.kind !== view.kind) {
+      const box = add(root, "div", `vc-panel vc-${view.kind}`);
+      panels[place]?.box.replaceWith(box);
+      panels[place] = { box, title: add(box, "div", "vc-title"), body: add(box, "div") };
+    }
+    const panel = Object.assign(panels[place], { view });
+    panel.title.textContent = view.title;
+    panel.box.style.setProperty("--share", view.share);
+    return panel;
+  }
+
+  async function show(indices) {
+    choices = indices;
+    const turn = ++latest;
+    const frame = indices.reduce((sum, index, at) => sum * spec.controls[at].options.length + index, 0);
+    const views = spec.frames[frame].map((place) => spec.views[place]);
+    const steps = await Promise.all(views.map((view) => painters[view.kind](view)));
+    if (turn !== latest) return; // the reader has moved on
+    for (const spare of panels.splice(views.length)) spare.box.remove();
+    steps.forEach((step, place) => step(panelFor(views[place], place)));
+  }
+  return show;
+}

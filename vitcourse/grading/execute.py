@@ -1,0 +1,41 @@
+"""Running a rebuilt notebook so that a test's mark depends only on whether it raised."""
+
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+from nbgrader.preprocessors import Execute
+from traitlets import default
+
+from vitcourse.exercises.cells import is_test
+
+
+class RunTests(Execute):
+    """nbgrader takes a warning for a failure, and a cell's last value for partial credit.
+
+    So a test cell keeps just one output: the message of its exception, if there was one. That
+    also leaves out the traceback, which would quote the hidden test.
+    """
+
+    @default("skip_cells_with_tag")
+    def _skip_demos(self) -> str:
+        return "demo"
+
+    @default("shutdown_kernel")
+    def _do_not_wait(self) -> str:
+        return "immediate"
+
+    def on_cell_executed(self, **kwargs: Any) -> None:
+        cell: NotebookNode = kwargs["cell"]
+        if not is_test(cell):
+            return super().on_cell_executed(**kwargs)
+        reply = kwargs["execute_reply"]["content"]
+        cell.outputs = []
+        if reply["status"] != "ok":
+            name, value = reply.get("ename", "Aborted"), reply.get("evalue", "")
+            if name == "CellTimeoutError":
+                value = f"No result after {self.timeout} s. Is there an endless loop?"
+            elif name == "NotImplementedError":
+                value = "No answer yet, or the line that raises this is still there."
+            error = new_output("error", ename=name, evalue=value, traceback=[f"{name}: {value}"])
+            cell.outputs.append(error)

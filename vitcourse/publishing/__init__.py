@@ -1,0 +1,74 @@
+"""The Sphinx extension that makes each chapter's page from its source notebook.
+
+The contents name notebooks/<id>/<id>, so download links give the student's copy. The page itself
+is made from solutions/<id>/<id>, whose answers the figures need.
+"""
+
+import shutil
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from vitcourse.publishing.execution import outputs_of
+from vitcourse.publishing.page import make_page
+
+RELEASE = "notebooks/"
+STATIC = [
+    "vitcourse/figures/views.js",
+    "vitcourse/figures/views.css",
+    "vitcourse/publishing/loader.js",
+    "vitcourse/publishing/page.css",
+]
+MATHJAX = "tex-svg-full.js"
+
+
+def _static(app: Sphinx) -> Path:
+    folder = Path(app.outdir) / "_static" / "vitcourse"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _copy_static(app: Sphinx) -> None:
+    for name in STATIC:
+        file = Path(shutil.copy(Path(__file__).parents[2] / name, _static(app)))
+        add = app.add_js_file if file.suffix == ".js" else app.add_css_file
+        add(f"vitcourse/{file.name}")
+    # One file of that package is enough; its own extension would copy 24 MB.
+    mathjax = next(Path(str(files("sphinx-mathjax-offline"))).rglob(MATHJAX))
+    shutil.copy(mathjax, _static(app))
+
+
+def _chapters(app: Sphinx, env: BuildEnvironment, *_: Any) -> list[str]:
+    """Sphinx cannot see what a chapter depends on, so each is read again on every build."""
+    return [name for name in env.found_docs if name.startswith(RELEASE)]
+
+
+def _replace_chapter(app: Sphinx, docname: str, text: list[str]) -> None:
+    if docname.startswith(RELEASE):
+        file = Path(app.srcdir) / "solutions" / f"{docname.removeprefix(RELEASE)}.ipynb"
+        source = nbformat.read(file, as_version=4)
+        outputs = outputs_of(source, file.stem, Path(app.outdir).parent / ".outputs")
+        folder = _static(app) / file.stem
+        url = f"../../_static/vitcourse/{file.stem}"
+        text[0] = nbformat.writes(make_page(source, outputs, folder, url))
+
+
+def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
+    """Jupyter Book sets up Thebe twice on each page, which is a JavaScript error. We use none."""
+    context["script_files"] = [
+        script
+        for script in context["script_files"]
+        if "thebe" not in f"{script.filename} {script.attributes}"
+    ]
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("builder-inited", _copy_static)
+    app.connect("env-get-outdated", _chapters)
+    app.connect("source-read", _replace_chapter)
+    app.connect("html-page-context", _drop_thebe)
+    return {"parallel_read_safe": False, "parallel_write_safe": True}

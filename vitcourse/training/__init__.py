@@ -1,0 +1,1 @@
+"""The one training loop, and the recipes that are run through it."""

@@ -1,0 +1,164 @@
+"""The training loop. Every run in the course goes through `train`."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from vitcourse.data.augment import random_flip, random_shift
+from vitcourse.data.dataset import Dataset, Split
+from vitcourse.errors import CourseError, require_known
+from vitcourse.models.pretrained import normalise
+from vitcourse.training.hardware import best_device, mixed_precision
+
+
+@dataclass(frozen=True)
+class Settings:
+    epochs: float = 4
+    batch: int = 128
+    optimiser: str = "muon"  # Muon for the blocks' matrices and AdamW for the rest, or "adamw"
+    rate: float = 0.02  # the peak rate of Muon
+    adam_rate: float = 0.01  # the peak rate of AdamW
+    # A run of a thousand steps cannot afford the long memories that the optimisers default to.
+    momentum: float = 0.8
+    betas: tuple[float, float] = (0.8, 0.95)
+    weight_decay: float = 0.1
+    warmup: float = 0.05  # the share of steps over which the rates rise; then they fall to zero
+    smoothing: float = 0.1  # of the labels
+    flip: bool = False  # only for data whose label survives a mirror
+    shift: int = 0  # pixels
+    patches: tuple[float, ...] = (1,)  # the share of its patches that a ViT sees, phase by phase
+
+    def __post_init__(self) -> None:
+        require_known("optimiser", self.optimiser, ("muon", "adamw"))
+        if self.epochs <= 0 or self.batch < 1 or not 0 <= self.warmup < 1:
+            raise CourseError("Give epochs and a batch above 0, and a warm-up share below 1.")
+
+
+@dataclass
+class History:
+    """A run so far. `test_accuracy` is set once it has ended."""
+
+    dataset: str
+    steps: int
+    losses: list[float] = field(default_factory=list)  # one a step
+    seconds: float = 0.0
+    test_accuracy: float = math.nan
+
+    def curve(self, points: int = 50) -> dict[float, float]:
+        """The loss at about that many steps, each the mean since the one before."""
+        span = math.ceil(self.steps / points)
+        stretches = (
+            self.losses[start : start + span] for start in range(0, len(self.losses), span)
+        )
+        return {i * span + len(part): sum(part) / len(part) for i, part in enumerate(stretches)}
+
+    def __repr__(self) -> str:
+        return f"{self.dataset}: {self.test_accuracy:.1%} of test images after {self.steps:,} steps"
+
+
+def rate_factor(step: int, steps: int, warmup: float) -> float:
+    """The share of the peak rate at a step: a straight rise, then a straight fall."""
+    rising = max(1, round(warmup * steps))
+    return min((step + 1) / rising, (steps - step) / max(1, steps - rising))
+
+
+def make_optimisers(model: nn.Module, settings: Settings) -> list[torch.optim.Optimizer]:
+    matrices: list[Tensor] = []
+    others: list[Tensor] = []
+    for name, parameter in model.named_parameters():
+        in_block = name.startswith("blocks.") and parameter.ndim == 2
+        if parameter.requires_grad:
+            (matrices if in_block and settings.optimiser == "muon" else others).append(parameter)
+    decay = settings.weight_decay
+    optimisers: list[torch.optim.Optimizer] = []
+    if matrices:
+        optimisers.append(torch.optim.Muon(matrices, settings.rate, decay, settings.momentum))
+    if others:
+        rate, betas = settings.adam_rate, settings.betas
+        optimisers.append(torch.optim.AdamW(others, rate, betas, weight_decay=decay, fused=True))
+    return optimisers
+
+
+def as_input(batch: Tensor) -> Tensor:
+    """Bytes are pixels and get normalised. Floats are features, ready as they are."""
+    return normalise(batch) if batch.dtype == torch.uint8 else batch
+
+
+def train(
+    model: nn.Module,
+    data: Dataset,
+    settings: Settings,
+    report: Callable[[History], None] = lambda history: None,
+) -> History:
+    """Train `model` in place on the best device, and score it on the test split.
+
+    `report` is called as the run goes, and once more with the score. The model is handed back
+    in eval mode on the device that it came from. Seed torch first for a repeatable run.
+    """
+    started = time.perf_counter()
+    home, device = next(model.parameters()).device, best_device()
+    images, labels = data.train.images.to(device), data.train.labels.to(device)
+    batch = min(settings.batch, len(labels))
+    steps_an_epoch = len(labels) // batch  # a short last batch would only add noise
+    history = History(data.name, max(1, round(settings.epochs * steps_an_epoch)))
+    optimisers = make_optimisers(model.to(device).train(), settings)
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(
+            optimiser, lambda step: rate_factor(step, history.steps, settings.warmup)
+        )
+        for optimiser in optimisers
+    ]
+    unreported = []
+    for step in range(history.steps):
+        if step % steps_an_epoch == 0:
+            batches = iter(torch.randperm(len(labels), device=device).split(batch))
+        rows = next(batches)
+        inputs = as_input(images[rows])
+        if settings.flip:
+            inputs = random_flip(inputs)
+        if settings.shift:
+            inputs = random_shift(inputs, settings.shift)
+
+        share = settings.patches[step * len(settings.patches) // history.steps]
+        with mixed_precision(device):
+            logits = model(inputs) if share == 1 else model(inputs, patches=share)
+            loss = F.cross_entropy(logits, labels[rows], label_smoothing=settings.smoothing)
+        loss.backward()
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
+
+        # Reading a loss makes the CPU wait for the GPU, so they are read ten at a time.
+        unreported.append(loss.detach())
+        if len(unreported) == 10 or step == history.steps - 1:
+            history.losses += torch.stack(unreported).tolist()
+            history.seconds = time.perf_counter() - started
+            unreported.clear()
+            report(history)
+    history.test_accuracy = accuracy(model.to(home), data.test)
+    report(history)
+    return history
+
+
+@torch.no_grad()
+def predict(
+    model: nn.Module, images: Tensor, forward: Callable[[Tensor], Tensor] | None = None
+) -> Tensor:
+    """The model's outputs (or those of `forward`, which uses it), a batch at a time."""
+    home, device = next(model.parameters()).device, best_device()
+    model.to(device).eval()
+    with mixed_precision(device):
+        outputs = [(forward or model)(as_input(batch.to(device))) for batch in images.split(100)]
+    model.to(home)
+    return torch.cat(outputs).float().cpu()
+
+
+def accuracy(model: nn.Module, split: Split) -> float:
+    """The share of images whose highest logit is their label."""
+    return int((predict(model, split.images).argmax(dim=1) == split.labels).sum()) / len(split)

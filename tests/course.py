@@ -57,7 +57,7 @@ def run(*command, ok=True, **options):
 def squeezed(text):
     """Text without markup, escapes or white space, so that no formatting can hide a match."""
     text = html.unescape(re.sub(r"</?[a-z][^<>]*>", "", text))
-    return re.sub(r'\\n|[\s\\"]', "", text)
+    return re.sub(r'\\n|[\s\\",]', "", text)
 
 
 def secrets():

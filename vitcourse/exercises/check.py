@@ -1,7 +1,5 @@
 """Assertions for test cells. A failure says what was expected, what came and the likely cause."""
 
-import math
-import numbers
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -36,20 +34,17 @@ def _plain(value: Any) -> Any:
 def equal(got: Any, want: Any, what: str, hint: str = "") -> None:
     """Whole numbers, or tuples of them."""
     got, want = _plain(got), _plain(want)
+    hint = "Is a `return` missing?" if got is None else hint
     that(got == want, f"{what}: expected {want!r}, got {got!r}. {hint}".strip())
 
 
-def near(got: Any, want: float, what: str, hint: str = "") -> None:
-    """One real number, to six digits."""
-    got = _plain(got)
-    agrees = isinstance(got, numbers.Real) and math.isclose(got, want, rel_tol=1e-6)
-    that(agrees, f"{what}: expected {want!r}, got {got!r}. {hint}".strip())
-
-
 def shape(got: Any, want: Sequence[int], what: str, hint: str = "") -> None:
+    what = what[0].upper() + what[1:]
     lack = " Is a `return` missing?" if got is None else ""
     that(isinstance(got, Tensor), f"{what}: expected a tensor, got {type(got).__name__}.{lack}")
-    equal(got.shape, tuple(want), f"The shape of {what}", hint)
+    if got.ndim != len(want):
+        hint = "An axis was lost or added. A bare `squeeze()` also drops a batch of one."
+    equal(got.shape, tuple(want), f"{what}, shape", hint)
 
 
 def _differs(got: Tensor, want: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute
 from traitlets import default
 
-from vitcourse.exercises.cells import is_test
+from vitcourse.exercises.cells import has_tag, is_test
 
 
 class RunTests(Execute):
@@ -33,9 +33,22 @@ class RunTests(Execute):
         cell.outputs = []
         if reply["status"] != "ok":
             name, value = reply.get("ename", "Aborted"), reply.get("evalue", "")
-            if name == "CellTimeoutError":
-                value = f"No result after {self.timeout} s. Is there an endless loop?"
-            elif name == "NotImplementedError":
-                value = "No answer yet, or the line that raises this is still there."
-            error = new_output("error", ename=name, evalue=value, traceback=[f"{name}: {value}"])
-            cell.outputs.append(error)
+            message = self._explain(cell, name, value)
+            cell.outputs.append(new_output("error", ename=name, evalue=value, traceback=[message]))
+
+    def _explain(self, test: NotebookNode, name: str, value: str) -> str:
+        """What the student reads about a lost mark."""
+        answer = next(c for c in self.nb.cells if c.id == test.id.removesuffix("-test"))
+        for error in (output for output in answer.outputs if output.output_type == "error"):
+            quotes = " Letters go in quotes." if has_tag(test, "quiz") else ""
+            return f"Your answer cell stopped with {error.ename}: {error.evalue}.{quotes}"
+        if name == "CheckFailed":
+            return value
+        if name == "CellTimeoutError":
+            return f"No result after {self.timeout} s. Is there an endless loop?"
+        if name == "NotImplementedError":
+            return "No answer yet, or the line that raises NotImplementedError is still there."
+        return (
+            f"{name}: {value}. If the visible checks pass, try your code on other inputs, "
+            "with every size different."
+        )

@@ -88,7 +88,8 @@ class ViTConfig:
             )
         width, depth, heads = FAMILY[match[1].capitalize()]
         sizes: dict[str, Any] = {"width": width, "depth": depth, "heads": heads}
-        return cls(**(sizes | {"patch": int(match[2])} | changes))
+        sizes |= {"patch": int(match[2]), **changes}
+        return cls(**sizes)
 
     @property
     def sides(self) -> tuple[int, int]:

@@ -16,6 +16,7 @@ class Recipe:
     settings: Settings
     head_start: tuple[str, ...] = ()
     train_size: int | None = None  # None takes all the training images
+    test_size: int | None = None
     held_out: int = 0  # training images set aside for validation
     probe_size: int | None = None  # if set, only a linear layer learns, on features at this size
     seeds: int = 3  # how many the course records
@@ -50,7 +51,9 @@ def _with_pooling(pool: str, rate: float) -> Recipe:
 
 def _probe(model: ViTConfig | str) -> Recipe:
     settings = Settings(epochs=50, batch=100, optimiser="adamw", adam_rate=0.003)
-    return Recipe("cifar10", model, settings, train_size=1000, probe_size=96, seeds=1)
+    return Recipe(
+        "cifar10", model, settings, train_size=1000, test_size=2000, probe_size=160, seeds=1
+    )
 
 
 RECIPES = {

@@ -4,7 +4,7 @@ import json
 import platform
 import time
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, is_dataclass, replace
 from importlib.metadata import version
 from typing import Any
 
@@ -22,9 +22,20 @@ from vitcourse.training.loop import History, accuracy, train
 
 def definition(recipe: recipes.Recipe) -> dict[str, Any]:
     """What decides a run's result, as its record stores it."""
-    fields = asdict(recipe)
-    del fields["seeds"]
-    return json.loads(json.dumps(fields))
+    return {name: value for name, value in asdict(recipe).items() if name != "seeds"}
+
+
+def _matches(stored: Any, current: Any) -> bool:
+    """A setting that is newer than the record must be at its default, which changes nothing."""
+    if not is_dataclass(current):
+        return json.dumps(stored) == json.dumps(current)
+    return isinstance(stored, dict) and all(
+        _matches(stored[field.name], getattr(current, field.name))
+        if field.name in stored
+        else getattr(current, field.name) == field.default
+        for field in fields(current)
+        if field.name != "seeds"
+    )
 
 
 def record(
@@ -37,7 +48,7 @@ def record(
         rows = data.train.shuffled_rows()
         validation = data.train[rows[: recipe.held_out]]
         data = replace(data, train=data.train[rows[recipe.held_out :]])
-    data = data.subset(train=recipe.train_size)
+    data = data.subset(recipe.train_size, recipe.test_size)
 
     started = time.perf_counter()
     torch.manual_seed(seed)
@@ -86,5 +97,5 @@ def outdated() -> list[tuple[str, int]]:
         for name, recipe in recipes.RECIPES.items()
         for seed in range(recipe.seeds)
         if not (file := records.FOLDER / records.file_name(name, seed)).exists()
-        or records.read(file).definition != definition(recipe)
+        or not _matches(records.read(file).definition, recipe)
     ]

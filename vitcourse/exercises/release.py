@@ -22,4 +22,8 @@ def copy_notebooks(folder: Path) -> dict[Path, bool]:
         if targets[target]:
             with storage.atomic(target) as draft:
                 shutil.copyfile(notebook, draft)
+    # JupyterLab's Validate button reads this, and would otherwise train and draw as well.
+    settings = folder / "nbgrader_config.json"
+    if not settings.exists():
+        settings.write_text('{"Execute": {"skip_cells_with_tag": "demo"}}\n', encoding="utf-8")
     return targets

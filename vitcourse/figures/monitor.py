@@ -45,6 +45,7 @@ def _bar(name: str, run: History) -> str:
         state = f"<b>{run.test_accuracy:.1%}</b> of {html.escape(run.dataset)} test images"
     label = html.escape(name)
     return (
-        f'<div><progress aria-label="{label}" max="{run.steps}" value="{len(run.losses)}">'
+        f'<div><progress aria-label="{label}" max="{run.steps}" value="{len(run.losses)}"'
+        ' style="vertical-align: middle">'
         f"</progress> {label}: {state}, {run.seconds:.0f} s</div>"
     )

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+# nbgrader starts alembic by name, and Jupyter starts kernels the same way.
+RUN := PATH="$(BIN):$$PATH"
+
+.PHONY: book test test-all lab release records
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(RUN) python -m pip install --quiet -c constraints.txt -e ".[book,test]"
+	touch $@
+
+book: .venv/installed
+	$(RUN) jupyter-book build . --warningiserror --keep-going
+
+test: .venv/installed
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) pytest --nbval
+
+test-all: test
+	$(RUN) pytest -m slow tests
+
+lab: .venv/installed
+	$(RUN) vitcourse init work
+	$(RUN) jupyter lab work
+
+# Rewrites notebooks/ from solutions/.
+release: .venv/installed
+	$(RUN) nbgrader generate_assignment "*"
+
+# Runs whichever of the course's recorded runs are missing or out of date.
+records: .venv/installed
+	$(RUN) vitcourse recipes --outdated | while read -r recipe seed; do \
+	  $(RUN) vitcourse train $$recipe --seed $$seed \
+	    --out vitcourse/records/runs/$$recipe.seed$$seed.json || exit; \
+	done

@@ -1,0 +1,17 @@
+format: jb-book
+root: book/welcome
+parts:
+  - caption: Start
+    chapters:
+      - file: book/setup
+  - caption: Build a ViT
+    chapters:
+      - file: notebooks/00-why-patches/00-why-patches
+      - file: notebooks/01-patches/01-patches
+      - file: notebooks/02-projection/02-projection
+      - file: notebooks/03-positions/03-positions
+      - file: notebooks/04-cls/04-cls
+      - file: notebooks/05-encoder/05-encoder
+  - caption: Reference
+    chapters:
+      - file: book/references

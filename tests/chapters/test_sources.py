@@ -1,0 +1,56 @@
+"""What every source notebook must be like, and what chapter 05's classes must do."""
+
+import re
+
+import nbformat
+import pytest
+import torch
+
+from tests import course
+from tests.chapters import answers
+from vitcourse import load_pretrained
+from vitcourse.exercises.cells import has_tag, is_answer, is_test
+from vitcourse.models.checkpoints import load_weights
+
+each_chapter = pytest.mark.parametrize("chapter", course.CHAPTERS)
+
+
+@each_chapter
+def test_cells_have_one_id_and_no_outputs(chapter):
+    notebook = course.source(chapter)
+    nbformat.validate(notebook)
+    for cell in notebook.cells:
+        assert not cell.get("outputs") and cell.get("execution_count") is None
+        assert cell.metadata.get("nbgrader", {}).get("grade_id", cell.id) == cell.id
+        if has_tag(cell, "demo"):
+            assert cell.metadata.nbgrader.locked and not is_test(cell)
+        if is_test(cell):
+            assert "BEGIN HIDDEN TESTS" in cell.source
+
+
+@each_chapter
+def test_a_chapter_has_its_parts_and_states_its_points(chapter):
+    cells = course.source(chapter).cells
+    code = [c for c in cells if is_test(c) and not has_tag(c, "quiz")]
+    quiz = [c for c in cells if is_test(c) and has_tag(c, "quiz")]
+    (written,) = [c for c in cells if is_answer(c) and c.cell_type == "markdown"]
+    assert len(code) >= 4 and len(quiz) >= 4 and "Marking scheme" in written.source
+
+    def points(group):
+        return [cell.metadata.nbgrader.points for cell in group]
+
+    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    parts = [sum(points(group)) for group in (code, quiz, [written])]
+    assert "{} points: {} for code, {} for the quiz and {} for".format(sum(parts), *parts) in text
+    assert list(map(int, re.findall(r"\*(\d+) points?, about \d+ minutes", text))) == points(code)
+    assert text.count("<summary>Hint</summary>") == len(code)
+    assert not re.search(r"^(```|:::)\{", text, re.MULTILINE), "JupyterLab cannot show MyST"
+
+
+@torch.no_grad()
+def test_the_student_s_vit_matches_transformers_at_224_and_384(published_logits):
+    published = load_pretrained("vit-b16")
+    mine = answers.solved_namespace("05-encoder")["MyViT"](published.config).eval()
+    load_weights(mine, published.state_dict())
+    for images, want in published_logits:
+        assert (mine(images) - want).abs().max() < 1e-3

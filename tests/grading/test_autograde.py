@@ -1,0 +1,102 @@
+"""The stock nbgrader commands on a fresh copy of the course."""
+
+import csv
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell
+
+from tests import course
+from tests.course import cell, run
+from vitcourse.exercises.release import copy_notebooks
+
+CHAPTER = "01-patches"
+
+
+def untidy():
+    """Right answers that warn, lean on an added cell and were copied, with a test deleted."""
+    notebook = course.solved(CHAPTER)
+    answer = cell(notebook, "patch-position")
+    helper = new_code_cell(
+        "import warnings\ndef per_row(w, p):\n    warnings.warn('hm')\n    return w // p"
+    )
+    second = new_code_cell(answer.source.replace("width // patch", "per_row(width, patch)"))
+    second.metadata = answer.metadata
+    answer.source = "raise SystemError"
+    place = notebook.cells.index(answer) + 1
+    notebook.cells[place:place] = [helper, second]
+    notebook.cells.remove(cell(notebook, "patchify-test"))
+    return notebook
+
+
+def mistaken():
+    """A mistake that only a hidden test sees, and tags that would skip that test."""
+    notebook = course.solved(CHAPTER)
+    answer = cell(notebook, "patch-position")
+    answer.source = answer.source.replace("width // patch", "height // patch")
+    cell(notebook, "patch-position-test").metadata.tags = ["demo", "skip-execution"]
+    return notebook
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    root = course.copy_of_course(tmp_path_factory.mktemp("course"))
+    work = [("solved", c, course.solved(c)) for c in course.CHAPTERS]
+    work += [("blank", c, course.release(c)) for c in course.CHAPTERS]
+    work += [("untidy", CHAPTER, untidy()), ("mistaken", CHAPTER, mistaken())]
+    for student, chapter, notebook in work:
+        (folder := root / "submitted" / student / chapter).mkdir(parents=True)
+        nbformat.write(notebook, folder / f"{chapter}.ipynb")
+    run("nbgrader", "generate_assignment", "*", cwd=root)
+    run("nbgrader", "autograde", "*", cwd=root)
+    run("nbgrader", "export", cwd=root)
+    return root
+
+
+def score(root, student, chapter):
+    with (root / "grades.csv").open() as file:
+        rows = {(row["student_id"], row["assignment"]): row for row in csv.DictReader(file)}
+    return float(rows[student, chapter]["score"])
+
+
+@pytest.mark.parametrize("chapter", course.CHAPTERS)
+def test_solved_gets_every_automatic_point_and_blank_gets_none(graded, chapter):
+    assert score(graded, "solved", chapter) == course.automatic_points(chapter) > 0
+    assert score(graded, "blank", chapter) == 0
+    assert (graded / "autograded/blank" / chapter / f"{chapter}.ipynb").exists()
+
+
+@pytest.mark.parametrize("chapter", course.CHAPTERS)
+def test_the_committed_release_is_what_nbgrader_generates(graded, chapter):
+    fresh = nbformat.read(graded / "notebooks" / chapter / f"{chapter}.ipynb", as_version=4)
+    assert fresh == course.release(chapter), "run `make release`"
+
+
+def test_marks_follow_the_answers_alone(graded):
+    assert score(graded, "untidy", CHAPTER) == course.automatic_points(CHAPTER)
+    assert score(graded, "mistaken", CHAPTER) == course.automatic_points(CHAPTER) - 1
+
+
+def test_no_demo_runs_during_grading(graded):
+    notebook = nbformat.read(graded / "autograded/solved" / CHAPTER / f"{CHAPTER}.ipynb", 4)
+    assert cell(notebook, "patchify").execution_count
+    assert cell(notebook, "patch-means").execution_count is None
+
+
+def test_feedback_gives_the_message_but_not_the_hidden_test(graded):
+    run("nbgrader", "generate_feedback", CHAPTER, "--student", "mistaken", cwd=graded)
+    page = (graded / "feedback/mistaken" / CHAPTER / f"{CHAPTER}.html").read_text()
+    assert "The width sets the length of a row." in page
+    assert "HIDDEN" not in page and course.squeezed("places = [") not in course.squeezed(page)
+
+
+@pytest.mark.parametrize("folder", ["the instructor's", "a student's"])
+def test_validate_skips_the_demos(folder, tmp_path):
+    if folder == "a student's":
+        copy_notebooks(tmp_path)
+    else:
+        course.copy_of_course(tmp_path)
+    notebook = course.solved("00-why-patches")
+    cell(notebook, "my-photo").source = "my_photo = 'missing.jpg'"  # the demo after it would fail
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    assert "Success" in run("nbgrader", "validate", "mine.ipynb", cwd=tmp_path).stdout

@@ -70,7 +70,10 @@ def test_a_seed_decides_a_run(data):
 def test_frozen_parameters_stay_and_the_rest_have_one_optimiser_each(data):
     model = ViT(CONFIG)
     frozen = model.blocks[0].mlp.requires_grad_(False).fc1.weight.clone()
-    muon, adam = (each.param_groups[0]["params"] for each in make_optimisers(model, SETTINGS))
+    muon, adam = (
+        [p for group in each.param_groups for p in group["params"]]
+        for each in make_optimisers(model, SETTINGS)
+    )
     assert len(muon) == 2 and {*muon, *adam} == {p for p in model.parameters() if p.requires_grad}
     train(model, data, replace(SETTINGS, epochs=1, batch=1000))
     assert torch.equal(model.blocks[0].mlp.fc1.weight, frozen)

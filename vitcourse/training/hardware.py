@@ -22,12 +22,12 @@ def has_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() and not capped
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
+def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
     """A context in which matrix products use bfloat16, if that is the faster choice."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device))
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and has_bf16(device))
 
 
-def describe(device: torch.device) -> dict[str, str | int]:
+def describe(device: torch.device, bf16: bool) -> dict[str, str | int]:
     """What a record needs to say for its timing to mean something."""
     name = platform.processor() or platform.machine()
     if device.type == "cuda":
@@ -35,6 +35,6 @@ def describe(device: torch.device) -> dict[str, str | int]:
     elif (cpuinfo := Path("/proc/cpuinfo")).exists():
         lines = cpuinfo.read_text().splitlines()
         name = next((line.split(": ")[1] for line in lines if "model name" in line), name)
-    precision = "bf16" if has_bf16(device) else "fp32"
+    precision = "bf16" if bf16 and has_bf16(device) else "fp32"
     threads = torch.get_num_threads()
     return {"device": device.type, "name": name, "threads": threads, "precision": precision}

@@ -13,12 +13,16 @@ from vitcourse.data.augment import random_flip, random_shift
 from vitcourse.data.dataset import Dataset, Split
 from vitcourse.errors import CourseError, require_known
 from vitcourse.models.pretrained import normalise
+from vitcourse.training import ranks
 from vitcourse.training.hardware import best_device, mixed_precision
+from vitcourse.training.muon import Muon
+from vitcourse.training.resume import Snapshots
 
 
 @dataclass(frozen=True)
 class Settings:
     epochs: float = 4
+    least_steps: int = 1  # a small data set gets more epochs, to make up this many
     batch: int = 128
     optimiser: str = "muon"  # Muon for the blocks' matrices and AdamW for the rest, or "adamw"
     rate: float = 0.02  # the peak rate of Muon
@@ -31,6 +35,7 @@ class Settings:
     smoothing: float = 0.1  # of the labels
     flip: bool = False  # only for data whose label survives a mirror
     shift: int = 0  # pixels
+    bf16: bool = True  # where the hardware has it
     patches: tuple[float, ...] = (1,)  # the share of its patches that a ViT sees, phase by phase
 
     def __post_init__(self) -> None:
@@ -46,6 +51,7 @@ class History:
     dataset: str
     steps: int
     losses: list[float] = field(default_factory=list)  # one a step
+    epochs: float = 0.0
     seconds: float = 0.0
     test_accuracy: float = math.nan
 
@@ -77,7 +83,7 @@ def make_optimisers(model: nn.Module, settings: Settings) -> list[torch.optim.Op
     decay = settings.weight_decay
     optimisers: list[torch.optim.Optimizer] = []
     if matrices:
-        optimisers.append(torch.optim.Muon(matrices, settings.rate, decay, settings.momentum))
+        optimisers.append(Muon(matrices, settings.rate, decay, settings.momentum))
     if others:
         rate, betas = settings.adam_rate, settings.betas
         optimisers.append(torch.optim.AdamW(others, rate, betas, weight_decay=decay, fused=True))
@@ -94,18 +100,23 @@ def train(
     data: Dataset,
     settings: Settings,
     report: Callable[[History], None] = lambda history: None,
+    snapshots: Snapshots | None = None,
 ) -> History:
     """Train `model` in place on the best device, and score it on the test split.
 
     `report` is called as the run goes, and once more with the score. The model is handed back
-    in eval mode on the device that it came from. Seed torch first for a repeatable run.
+    in eval mode on the device that it came from. Seed torch first for a repeatable run. With
+    `snapshots`, a run that was interrupted carries on from the last one.
     """
     started = time.perf_counter()
     home, device = next(model.parameters()).device, best_device()
-    images, labels = data.train.images.to(device), data.train.labels.to(device)
+    images, labels = data.train.images, data.train.labels.to(device)
+    if images.nbytes < 2**30:  # a larger data set stays where it is, and batches travel
+        images = images.to(device)
     batch = min(settings.batch, len(labels))
     steps_an_epoch = len(labels) // batch  # a short last batch would only add noise
-    history = History(data.name, max(1, round(settings.epochs * steps_an_epoch)))
+    epochs = max(settings.epochs, settings.least_steps / steps_an_epoch)
+    history = History(data.name, round(epochs * steps_an_epoch), epochs=epochs)
     optimisers = make_optimisers(model.to(device).train(), settings)
     schedules = [
         torch.optim.lr_scheduler.LambdaLR(
@@ -113,20 +124,25 @@ def train(
         )
         for optimiser in optimisers
     ]
-    unreported = []
-    for step in range(history.steps):
-        if step % steps_an_epoch == 0:
-            batches = iter(torch.randperm(len(labels), device=device).split(batch))
-        rows = next(batches)
-        inputs = as_input(images[rows])
+    state = [model, *optimisers, *schedules]
+    if snapshots and (notes := snapshots.restore(state, device)):
+        order, history.losses = notes["order"].to(device), notes["losses"]
+        started -= notes["seconds"]
+    forward, unreported = ranks.synchronised(model), []
+    for step in range(len(history.losses), history.steps):
+        first = step % steps_an_epoch * batch
+        if first == 0:
+            order = torch.randperm(len(labels), device=device)
+        rows = ranks.own_share(order[first : first + batch])
+        inputs = as_input(images[rows.to(images.device)].to(device))
         if settings.flip:
             inputs = random_flip(inputs)
         if settings.shift:
             inputs = random_shift(inputs, settings.shift)
 
         share = settings.patches[step * len(settings.patches) // history.steps]
-        with mixed_precision(device):
-            logits = model(inputs) if share == 1 else model(inputs, patches=share)
+        with mixed_precision(device, settings.bf16):
+            logits = forward(inputs) if share == 1 else forward(inputs, patches=share)
             loss = F.cross_entropy(logits, labels[rows], label_smoothing=settings.smoothing)
         loss.backward()
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
@@ -140,7 +156,12 @@ def train(
             history.losses += torch.stack(unreported).tolist()
             history.seconds = time.perf_counter() - started
             unreported.clear()
+            if snapshots:
+                snapshots.save(
+                    state, device, order=order, losses=history.losses, seconds=history.seconds
+                )
             report(history)
+    history.seconds = time.perf_counter() - started
     history.test_accuracy = accuracy(model.to(home), data.test)
     report(history)
     return history

@@ -13,6 +13,7 @@ _HOMES = {
     "ViTConfig": "models.config",
     "imagenet_classes": "models.pretrained",
     "load_dataset": "data.catalogue",
+    "load_model": "models.saved",
     "load_photo": "data.photos",
     "load_pretrained": "models.pretrained",
     "normalise": "models.pretrained",

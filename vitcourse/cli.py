@@ -75,30 +75,47 @@ def train(
     out: Annotated[
         Path | None, typer.Option(dir_okay=False, help="[default: runs/RECIPE.seedN.json]")
     ] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="For `finetune`: a folder with one folder a class.")
+    ] = None,
 ) -> None:
-    """Train a recipe on real data and write its record."""
+    """Train a recipe on real data and write its record. Run it again to resume after a stop."""
     from tqdm import tqdm
 
     from vitcourse import records
-    from vitcourse.training import recipes, runs
+    from vitcourse.models.saved import save_model
+    from vitcourse.models.vit import ViT
+    from vitcourse.training import ranks, recipes, runs
     from vitcourse.training.loop import History
 
-    recipes.named(recipe)
-    out = out or Path("runs") / records.file_name(recipe, seed)
-    out.parent.mkdir(parents=True, exist_ok=True)  # a bad path should fail now, not after the run
-    with tqdm(desc=recipe, unit="step", delay=0.5, disable=None) as bar:
+    chosen = recipes.named(recipe, data)
+    name = f"{recipe}-{data.resolve().name}" if data else recipe
+    file = out or Path("runs") / records.file_name(name, seed)
+    weights = file.with_name(file.name.removesuffix(".json") + ".safetensors")
+    if data and weights.exists():
+        raise CourseError(f"{weights} holds an earlier model: move it, or choose another --out.")
+    file.parent.mkdir(parents=True, exist_ok=True)  # a bad path should fail now, not after the run
+    with ranks.joined():
+        first = ranks.rank() == 0
+        with tqdm(desc=name, unit="step", delay=0.5, disable=None if first else True) as bar:
 
-        def report(history: History) -> None:
-            bar.total = history.steps
-            bar.set_postfix(loss=f"{history.losses[-1]:.3f}", refresh=False)
-            bar.update(len(history.losses) - bar.n)
+            def report(history: History) -> None:
+                bar.total = history.steps
+                bar.set_postfix(loss=f"{history.losses[-1]:.3f}", refresh=False)
+                bar.update(len(history.losses) - bar.n)
 
-        record = runs.record(recipe, seed, report)
-    record.write(out)
+            run = runs.run(recipe, chosen, seed, report)
+    if not first:
+        return
+    record = run.record
+    record.write(file)
     print(
         f"{record.test_accuracy:.2%} of {record.test_size:,} {record.dataset} test images after "
-        f"{record.train_seconds:.0f} s. Wrote {out}"
+        f"{record.train_seconds:.0f} s. Wrote {file}"
     )
+    if data and isinstance(run.model, ViT):
+        save_model(run.model, run.classes, weights)
+        print(f"Wrote {weights}, which vitcourse.load_model reads.")
 
 
 @app.command()

@@ -42,9 +42,14 @@ def atomic(target: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
+def cache_path(name: str, key: object) -> Path:
+    """A place in the cache that belongs to `key`."""
+    return cache_dir() / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+
+
 def cached_folder(name: str, key: object, fill: Callable[[Path], None]) -> Path:
     """The cache folder for `key`. `fill` writes its files the first time that it is asked for."""
-    folder = cache_dir() / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+    folder = cache_path(name, key)
     if not folder.exists():
         try:
             with atomic(folder) as draft:

@@ -20,8 +20,16 @@ def test_a_changed_recipe_outdates_its_records(monkeypatch):
     assert runs.outdated() == [("cifar-quick", seed) for seed in range(3)]
 
 
+def test_a_setting_newer_than_a_record_outdates_it_only_when_used():
+    recipe = recipes.RECIPES["cifar-quick"]
+    stored = runs.definition(recipe)
+    del stored["settings"]["shift"]
+    assert runs._matches(stored, recipe)
+    assert not runs._matches(stored, replace(recipe, settings=replace(recipe.settings, shift=2)))
+
+
 def test_cifar_records_share_one_data_set_and_its_whole_test_split():
-    cifar = [run for name in recipes.RECIPES if "cifar" in name for run in records.load(name)]
+    cifar = [records.read(file) for file in records.FOLDER.glob("cifar-*")]
     assert len({run.fingerprint for run in cifar}) == 1
     assert {run.test_size for run in cifar if "probe" not in run.recipe} == {10_000}
 
@@ -30,7 +38,7 @@ def test_the_command_repeats_a_recorded_run(tmp_path):
     run("vitcourse", "train", "shapes-positions-1d", "--seed", "1", cwd=tmp_path)
     new = records.read(tmp_path / "runs/shapes-positions-1d.seed1.json")
     old = records.load("shapes-positions-1d")[1]
-    assert (new.definition, new.parameters, new.seed) == (old.definition, old.parameters, 1)
+    assert (new.fingerprint, new.parameters, new.seed) == (old.fingerprint, old.parameters, 1)
     assert new.test_accuracy == pytest.approx(old.test_accuracy, abs=0.03)
 
 

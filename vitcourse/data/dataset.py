@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -76,9 +77,20 @@ def cached(
     index = json.loads((folder / "index.json").read_bytes())
     splits = []
     for split in SPLITS:
-        pixels = np.memmap(folder / split, np.uint8, mode="c").reshape(-1, *index["shape"])
-        splits.append(Split(torch.from_numpy(pixels), torch.tensor(index["labels"][split])))
+        pixels = _mapped(folder / split).view(-1, *index["shape"])
+        splits.append(Split(pixels, torch.tensor(index["labels"][split])))
     return Dataset(name, tuple(classes), splits[0], splits[1], index["fingerprint"])
+
+
+def _mapped(file: Path) -> Tensor:
+    """The file's bytes, read from disk as they are used.
+
+    Writing to them changes only this process's copy. Linux refuses that promise for a file
+    larger than memory, so a file of over 4 GiB is mapped read-only.
+    """
+    large = file.stat().st_size > 2**32
+    with warnings.catch_warnings(action="ignore"):  # torch warns of every read-only array
+        return torch.from_numpy(np.memmap(file, np.uint8, mode="r" if large else "c"))
 
 
 def _write(folder: Path, name: str, classes: Sequence[str], examples: Iterable[Example]) -> None:

@@ -1,6 +1,7 @@
 """The runs that `vitcourse train` knows, and that the chapters' claims rest on."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from vitcourse.errors import CourseError
 from vitcourse.models.config import CHOICES, ViTConfig
@@ -11,8 +12,8 @@ from vitcourse.training.loop import Settings
 
 @dataclass(frozen=True)
 class Recipe:
-    dataset: str
-    model: ViTConfig | ResNetConfig | str  # a string names pretrained weights
+    dataset: str | None  # None: the user names one
+    model: ViTConfig | ResNetConfig | str  # a string names pretrained weights, to probe or tune
     settings: Settings
     head_start: tuple[str, ...] = ()
     train_size: int | None = None  # None takes all the training images
@@ -29,6 +30,45 @@ QUICK = Recipe(
 # Comparisons need many runs, so theirs are shorter.
 BRIEF = replace(QUICK, settings=replace(QUICK.settings, epochs=2))
 POOL_RATES = (0.002, 0.006, 0.02, 0.06)
+
+
+# The usual way: AdamW with its usual memories, default initialisation, float32, flip and crop.
+TEXTBOOK = Recipe(
+    "cifar10",
+    replace(SMALL_VIT, depth=4, pool="cls"),
+    Settings(
+        20,
+        optimiser="adamw",
+        adam_rate=0.002,
+        betas=(0.9, 0.999),
+        weight_decay=0.05,
+        smoothing=0,
+        flip=True,
+        shift=4,
+        bf16=False,
+    ),
+    seeds=0,
+)
+# Pretrained weights want small steps. No flip: the user's classes may be "left" and "right".
+FINETUNE = Recipe(
+    None,
+    "vit-ti16",
+    Settings(
+        2,
+        least_steps=60,
+        batch=32,
+        optimiser="adamw",
+        adam_rate=2e-4,
+        betas=(0.9, 0.999),
+        warmup=0.1,
+    ),
+    seeds=0,
+)
+
+
+def _finetune_on(dataset: str, images: int) -> Recipe:
+    settings = replace(FINETUNE.settings, epochs=1, flip=True)
+    return replace(FINETUNE, dataset=dataset, settings=settings, train_size=images, seeds=1)
 
 
 def _with_positions(kind: str) -> Recipe:
@@ -59,6 +99,10 @@ def _probe(model: ViTConfig | str) -> Recipe:
 RECIPES = {
     **{f"shapes-positions-{kind}": _on_shapes(kind) for kind in ("none", "1d")},
     "cifar-quick": QUICK,
+    "cifar-textbook": TEXTBOOK,
+    "finetune": FINETUNE,
+    "cifar-finetune": _finetune_on("cifar10", 5000),
+    "imagenette-finetune": _finetune_on("imagenette", 3000),
     "cifar-probe-pretrained": _probe("vit-b16"),
     "cifar-probe-untrained": _probe(ViTConfig.named("B/16")),
     **{f"cifar-positions-{kind}": _with_positions(kind) for kind in CHOICES["positions"]},
@@ -70,7 +114,12 @@ RECIPES = {
 }
 
 
-def named(name: str) -> Recipe:
+def named(name: str, folder: Path | None = None) -> Recipe:
+    """`folder` supplies the images of a recipe that has none of its own."""
     if name not in RECIPES:
         raise CourseError(f"There is no recipe called {name!r}: `vitcourse recipes` lists them.")
-    return RECIPES[name]
+    recipe = RECIPES[name]
+    if folder and recipe.dataset:
+        raise CourseError(f"{name} trains on {recipe.dataset}: use `finetune` for your own images.")
+    # An absolute path, so that a folder called "shapes" is not taken for our data set.
+    return replace(recipe, dataset=str(folder.absolute())) if folder else recipe

@@ -1,0 +1,5 @@
+"""For `torchrun -m vitcourse`."""
+
+from vitcourse.cli import main
+
+main()

@@ -1,7 +1,4 @@
-"""What a reader waits for: each chapter's run time and memory, its marking, and data loading.
-
-Run from the root, with downloads cached and nothing else running: python benchmarks/chapters.py
-"""
+"""What a reader waits for: each chapter's run time and memory, its marking, and data loading."""
 
 import subprocess
 import sys
@@ -37,7 +34,7 @@ def main() -> None:
         training = sum(seconds(cell) for cell in code if "report=" in cell.source)
         memory = float(code[-1].outputs[0].text)
         started = time.perf_counter()
-        command = [Path(sys.executable).with_name("vitcourse"), "grade", file]
+        command = [sys.executable, "-m", "vitcourse", "grade", str(file)]
         subprocess.run(command, check=True, capture_output=True)
         print(
             f"| {file.stem} | {sum(map(seconds, code)):.0f} s | {training:.0f} s "
@@ -46,7 +43,3 @@ def main() -> None:
     for _ in range(2):  # the first may have to fill the cache
         load = float(subprocess.check_output([sys.executable, "-c", SECOND_LOAD]))
     print(f"\nA second load_dataset('cifar10'), reading every training pixel: {load:.2f} s")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,13 @@
+"""python -m benchmarks [NAME...], from the root, with downloads cached and the machine idle."""
+
+import sys
+from importlib import import_module
+
+from vitcourse.errors import require_known
+
+NAMES = ("chapters", "inference", "throughput", "accuracy")
+
+for name in sys.argv[1:] or NAMES:
+    require_known("benchmark", name, NAMES)
+    print(f"\n## {name}\n", flush=True)
+    import_module(f"benchmarks.{name}").main()

@@ -32,6 +32,7 @@ c.Autograde.autograde_preprocessors = [
     "nbgrader.preprocessors.SaveAutoGrades",
     "nbgrader.preprocessors.AssignLatePenalties",
 ]
+c.KernelManager.transport_encryption = "auto"
 c.Execute.skip_cells_with_tag = "demo"  # for `nbgrader validate`
 
 c.GenerateFeedback.preprocessors = [

@@ -13,6 +13,7 @@ from tests.course import ROOT, run
 
 # Each row may import only from the rows after it.
 LAYERS = [
+    {"__main__"},
     {"cli"},
     {"grading", "publishing", "figures"},
     {"training"},

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from tests import course
 from vitcourse.exercises.cells import has_tag, is_test
+from vitcourse.grading.execute import in_own_scope
 
 REGION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.DOTALL | re.MULTILINE)
 
@@ -71,7 +72,7 @@ def failure(test, namespace):
     """The exception that costs the marks, or None if they are earned."""
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         try:
-            exec(test, namespace)
+            exec(in_own_scope(test), namespace)
         except Exception as error:
             return error
     return None

@@ -16,11 +16,11 @@ CHAPTER = "01-patches"
 def untidy():
     """Right answers that warn, lean on an added cell and were copied, with a test deleted."""
     notebook = course.solved(CHAPTER)
-    answer = cell(notebook, "patch-position")
+    answer = cell(notebook, "patch-position")  # its hidden test has a variable called `places`
     helper = new_code_cell(
-        "import warnings\ndef per_row(w, p):\n    warnings.warn('hm')\n    return w // p"
+        "import warnings\ndef places(w, p):\n    warnings.warn('hm')\n    return w // p"
     )
-    second = new_code_cell(answer.source.replace("width // patch", "per_row(width, patch)"))
+    second = new_code_cell(answer.source.replace("width // patch", "places(width, patch)"))
     second.metadata = answer.metadata
     answer.source = "raise SystemError"
     place = notebook.cells.index(answer) + 1

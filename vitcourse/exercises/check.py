@@ -148,21 +148,21 @@ def by_hand(*banned: str, allow: Sequence[str] = ()) -> Iterator[None]:
     """
     used = []
 
-    def owner(frame: FrameType) -> str:
-        return frame.f_code.co_qualname.partition(".")[0]
+    def names(frame: FrameType) -> list[str]:
+        return frame.f_code.co_qualname.split(".")  # the class, if any, comes first
 
     def watch(frame: FrameType, event: str, function: Any) -> None:
         if event == "c_call":
             name, forbidden = function.__name__, function.__name__ in banned
         elif event == "call":
-            name, home = owner(frame), frame.f_globals.get("__name__", "")
+            name, home = names(frame)[0], frame.f_globals.get("__name__", "")
             in_library = home.startswith(("torch.", "sklearn.", "transformers."))
             forbidden = home.startswith("vitcourse.models") or (in_library and name in banned)
         else:
             return
         caller: FrameType | None = frame
         while forbidden and caller:
-            forbidden, caller = owner(caller) not in allow, caller.f_back
+            forbidden, caller = set(allow).isdisjoint(names(caller)), caller.f_back
         if forbidden:
             used.append(name)
 

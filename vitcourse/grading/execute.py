@@ -1,5 +1,6 @@
 """Running a rebuilt notebook so that a test's mark depends only on whether it raised."""
 
+import textwrap
 from typing import Any
 
 from nbformat import NotebookNode
@@ -8,6 +9,11 @@ from nbgrader.preprocessors import Execute
 from traitlets import default
 
 from vitcourse.exercises.cells import has_tag, is_test
+
+
+def in_own_scope(test: str) -> str:
+    """The test as a function, so that its variables cannot overwrite a student's helpers."""
+    return f"def _test():\n{textwrap.indent(test, '    ')}\n_test()"
 
 
 class RunTests(Execute):
@@ -24,6 +30,15 @@ class RunTests(Execute):
     @default("shutdown_kernel")
     def _do_not_wait(self) -> str:
         return "immediate"
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: dict, index: int
+    ) -> tuple[NotebookNode, dict]:
+        source = cell.source
+        cell.source = in_own_scope(source) if is_test(cell) else source
+        cell, resources = super().preprocess_cell(cell, resources, index)
+        cell.source = source
+        return cell, resources
 
     def on_cell_executed(self, **kwargs: Any) -> None:
         cell: NotebookNode = kwargs["cell"]

@@ -9,12 +9,16 @@ import nbformat
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
+from traitlets.config import Config
 
 from vitcourse.errors import CourseError
 from vitcourse.exercises.cells import for_students, has_tag, is_answer, is_test
 from vitcourse.exercises.release import released_notebooks
 from vitcourse.grading.execute import RunTests
 from vitcourse.grading.rebuild import identity, rebuild
+
+# Without this, the kernel greets every student with a warning about eavesdropping.
+ENCRYPTED = Config({"KernelManager": {"transport_encryption": "auto"}})
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ def _read(file: Path) -> NotebookNode:
         return nbformat.reads(file.read_text(encoding="utf-8-sig"), as_version=4)
     except OSError as error:
         raise CourseError(f"Cannot open {file} ({error.strerror}): check the path.") from error
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+    except (ValueError, AttributeError, AssertionError, nbformat.ValidationError) as error:
         raise CourseError(
             f"{file} is not a whole Jupyter notebook: save it again as .ipynb from JupyterLab."
         ) from error
@@ -84,7 +88,7 @@ def grade(file: Path, solutions: Path | None = None) -> Report:
     notebook = rebuild(_read(chapter), submission)
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            RunTests().preprocess(notebook, {"metadata": {"path": scratch}})
+            RunTests(config=ENCRYPTED).preprocess(notebook, {"metadata": {"path": scratch}})
         except DeadKernelError as error:
             raise CourseError(
                 f"A cell of {file} stopped Python itself: run the notebook from the top to find it."

@@ -31,6 +31,12 @@ def resample(table: Tensor, old: Grid, new: Grid, prefix: int) -> Tensor:
     return torch.cat([table[:, :prefix], rearrange(picture, "1 D rows cols -> 1 (rows cols) D")], 1)
 
 
+def _noise(*shape: int) -> nn.Parameter:
+    table = torch.empty(shape)
+    # On the meta device there is nothing to fill, and trying makes torch import its compiler.
+    return nn.Parameter(table if table.is_meta else table.normal_(std=0.02))
+
+
 class Positions(nn.Module):
     """A table made for the configured grid, and stretched for any other."""
 
@@ -54,7 +60,7 @@ class Learned1D(Positions):
 
     def __init__(self, config: ViTConfig) -> None:
         super().__init__(config)
-        self.table = nn.Parameter(torch.empty(1, config.tokens, config.width).normal_(std=0.02))
+        self.table = _noise(1, config.tokens, config.width)
 
     def native(self) -> Tensor:
         return self.table
@@ -65,8 +71,7 @@ class Learned2D(Positions):
 
     def __init__(self, config: ViTConfig) -> None:
         super().__init__(config)
-        halves = (torch.empty(side, config.width // 2).normal_(std=0.02) for side in config.grid)
-        self.rows, self.cols = map(nn.Parameter, halves)
+        self.rows, self.cols = (_noise(side, config.width // 2) for side in config.grid)
 
     def native(self) -> Tensor:
         return self.blank_prefix(side_by_side(self.rows, self.cols))

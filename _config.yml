@@ -16,7 +16,9 @@ html:
 
 sphinx:
   extra_extensions: [vitcourse.publishing]
+  recursive_update: true
   config:
+    html_theme_options: {navbar_persistent: []}  # or each page has two search boxes
     mathjax_path: vitcourse/tex-svg-full.js
     html_context: {default_mode: auto}
     myst_heading_anchors: 3

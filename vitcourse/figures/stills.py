@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image
 
 from vitcourse.figures.style import MATPLOTLIB
 
@@ -48,5 +49,5 @@ def still(
         for index, view in enumerate(views):
             view.draw(figure.add_subplot(grid[index]))
         png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=DPI, facecolor="white")
-    return Still(png.getvalue(), alt, round(96 * inches))
+        figure.savefig(png, format="png", dpi=DPI, facecolor="white", bbox_inches="tight")
+    return Still(png.getvalue(), alt, round(Image.open(png).width * 96 / DPI))

@@ -52,7 +52,7 @@ def _frame(axes: Axes, title: str, picked_on: Grid | None) -> None:
 def mosaic(tiles: Tensor, columns: int, stretch: bool = False, gap: int = 1) -> Tensor:
     """Images (n, 3, H, W) as one. `stretch` shows weights: zero is grey, each at full contrast."""
     if stretch:
-        tiles = 0.5 + tiles / (2 * tiles.abs().amax(dim=(1, 2, 3), keepdim=True))
+        tiles = 0.5 + 0.43 * tiles / tiles.abs().amax(dim=(1, 2, 3), keepdim=True)  # short of white
     white = 1 if tiles.is_floating_point() else 255
     tiles = F.pad(tiles, (0, gap, 0, gap, 0, 0, 0, -len(tiles) % columns), value=white)
     return rearrange(tiles, "(rows cols) C H W -> C (rows H) (cols W)", cols=columns)

@@ -24,7 +24,7 @@ test-all: test
 
 lab: .venv/installed
 	$(RUN) vitcourse init work
-	$(RUN) jupyter lab work
+	$(RUN) jupyter lab --allow-root work
 
 # Rewrites notebooks/ from solutions/.
 release: .venv/installed

@@ -44,8 +44,10 @@ class Muon(torch.optim.Optimizer):
         for group in self.param_groups:
             matrices, rate, momentum = group["params"], group["lr"], group["momentum"]
             gradients = torch.stack([m.grad if m.grad is not None else 0 * m for m in matrices])
-            average = self.state[matrices[0]].setdefault("average", torch.zeros_like(gradients))
-            average.lerp_(gradients, 1 - momentum)
+            state = self.state[matrices[0]]
+            if not state:
+                state["average"] = torch.zeros_like(gradients)
+            average = state["average"].lerp_(gradients, 1 - momentum)
             updates = orthogonalise(gradients.lerp_(average, momentum))  # Nesterov's look-ahead
             rows, cols = matrices[0].shape
             for matrix, update in zip(matrices, updates, strict=True):

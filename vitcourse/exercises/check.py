@@ -1,8 +1,10 @@
 """Assertions for test cells. A failure says what was expected, what came and the likely cause."""
 
+import math
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from numbers import Real
 from types import FrameType
 from typing import Any
 
@@ -36,6 +38,15 @@ def equal(got: Any, want: Any, what: str, hint: str = "") -> None:
     got, want = _plain(got), _plain(want)
     hint = "Is a `return` missing?" if got is None else hint
     that(got == want, f"{what}: expected {want!r}, got {got!r}. {hint}".strip())
+
+
+def near(got: Any, want: float, what: str, hint: str = "") -> None:
+    """One number, to about four digits."""
+    got = _plain(got)
+    hint = "Is a `return` missing?" if got is None else hint
+    that(isinstance(got, Real), f"{what}: expected a number, got {type(got).__name__}. {hint}")
+    same = math.isclose(got, want, rel_tol=1e-4, abs_tol=1e-6)
+    that(same, f"{what}: expected {want:.5g}, got {got:.5g}. {hint}".strip())
 
 
 def shape(got: Any, want: Sequence[int], what: str, hint: str = "") -> None:

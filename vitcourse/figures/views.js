@@ -132,9 +132,43 @@ function vitcourseFigure(host, spec) {
 
     bars: (view) => (panel) => {
       panel.body.replaceChildren();
-      for (const [label, length, text] of view.rows) {
+      for (const [label, length, text, background] of view.rows) {
         textRow(panel, label, text);
-        add(add(panel.body, "div", "vc-track"), "div").style.width = `${100 * length}%`;
+        const bar = add(add(panel.body, "div", "vc-track"), "div");
+        Object.assign(bar.style, { width: `${100 * length}%`, background });
+      }
+    },
+
+    lines: (view) => (panel) => {
+      panel.body.replaceChildren();
+      const svg = shape(panel.body, "svg", { viewBox: "0 0 360 236", role: "img", "aria-label": view.title });
+      const [across, up] = [(x) => 50 + 302 * x, (y) => 196 - 190 * y];
+      const line = (points, style) =>
+        shape(svg, "polyline", { points: points.map(([x, y]) => [across(x), up(y)]).join(" "), ...style });
+      for (const [x, text] of view.ticks[0]) {
+        line([[x, 0], [x, 1]], { stroke: "#8884" });
+        shape(svg, "text", { x: across(x), y: 212 }, text);
+      }
+      for (const [y, text] of view.ticks[1]) {
+        line([[0, y], [1, y]], { stroke: "#8884" });
+        shape(svg, "text", { x: 45, y: up(y) + 4, style: "text-anchor: end" }, text);
+      }
+      shape(svg, "text", { x: across(0.5), y: 231 }, view.labels[0]);
+      shape(svg, "text", { transform: `translate(11 ${up(0.5)}) rotate(-90)` }, view.labels[1]);
+      if (view.cursor !== null) line([[view.cursor, 0], [view.cursor, 1]], { class: "vc-cursor" });
+      const key = add(panel.body, "div", "vc-key");
+      for (const { name, colour, dashes, joined, marked, points } of view.curves) {
+        const style = { stroke: colour, "stroke-width": 2, "stroke-dasharray": dashes.map((d) => 2 * d).join(" ") };
+        if (joined) line(points, style);
+        for (const [x, y, least, most] of marked ? points : []) {
+          line([[x, least], [x, most]], { stroke: colour, "stroke-width": 1.5 });
+          shape(svg, "circle", { cx: across(x), cy: up(y), r: 2.6, fill: colour });
+        }
+        const entry = add(key, "span");
+        const sample = shape(entry, "svg", { viewBox: "0 0 22 8" });
+        if (joined) shape(sample, "polyline", { points: "0,4 22,4", ...style });
+        else shape(sample, "circle", { cx: 11, cy: 4, r: 3, fill: colour });
+        entry.append(name);
       }
     },
 
@@ -146,6 +180,13 @@ function vitcourseFigure(host, spec) {
       }
     },
   };
+
+  function shape(parent, tag, attributes, text = "") {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    element.textContent = text;
+    return parent.appendChild(element);
+  }
 
   function textRow(panel, label, text) {
     const row = add(panel.body, "div", "vc-row");

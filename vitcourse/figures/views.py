@@ -22,7 +22,8 @@ from matplotlib.patches import Rectangle
 from torch import Tensor
 
 from vitcourse.figures.assets import Assets
-from vitcourse.figures.style import ORANGE, VIT
+from vitcourse.figures.charts import Lines
+from vitcourse.figures.style import ORANGE, colour_of
 
 Grid = tuple[int, int]
 FIRST_PICK = (0.4, 0.39)
@@ -161,18 +162,18 @@ class Bars:
     log: bool = False
     share: float = 1.3
 
-    def _rows(self) -> list[tuple[str, float, str]]:
+    def _rows(self) -> list[tuple[str, float, str, str]]:
         scale = math.log1p if self.log else float
         longest = scale(self.longest or max(self.values.values())) or 1
         return [
-            (label, round(scale(value) / longest, 3), self.form.format(value))
+            (label, round(scale(value) / longest, 3), self.form.format(value), colour_of(label))
             for label, value in self.values.items()
         ]
 
     def draw(self, axes: Axes) -> None:
         rows = self._rows()
-        for place, (label, length, text) in enumerate(rows):
-            axes.barh(place + 0.25, [1, length], 0.26, color=["#EBEBEB", VIT])
+        for place, (label, length, text, colour) in enumerate(rows):
+            axes.barh(place + 0.25, [1, length], 0.26, color=["#EBEBEB", colour])
             axes.text(0, place, label, va="baseline")
             axes.text(1, place, text, ha="right", va="baseline")
         axes.set(xlim=(-0.04, 1.04), ylim=(max(len(rows), 4) - 0.4, -0.5))
@@ -208,4 +209,4 @@ class Readout:
         return {"kind": "readout", "rows": rows, "grid": self.grid, "highlight": self.highlight}
 
 
-View = Picture | Heatmap | Bars | Readout
+View = Picture | Heatmap | Bars | Readout | Lines

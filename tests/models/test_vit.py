@@ -10,7 +10,7 @@ from vitcourse.exercises.check import inject
 from vitcourse.models.config import CHOICES
 from vitcourse.models.layers import Attention
 from vitcourse.models.positions import sinusoids
-from vitcourse.models.resnet import SMALL_RESNET, ResNet
+from vitcourse.models.resnet import ResNet, ResNetConfig
 
 
 def small(**options):
@@ -74,6 +74,6 @@ def test_unusable_images_are_refused(images, message):
 
 
 def test_the_small_resnet_treats_images_separately():
-    model, images = ResNet(SMALL_RESNET).eval(), torch.randn(3, 3, 32, 24)
-    assert model.trunk(images).shape == (3, 128, 8, 6)
+    model, images = ResNet(ResNetConfig((8, 16, 20), 1, 10, True)).eval(), torch.randn(3, 3, 32, 24)
+    assert model.trunk(images).shape == (3, 20, 8, 6)
     assert_close(model(images)[1:2], model(images[1:2]))

@@ -14,7 +14,8 @@ class PatchEmbedding(nn.Module):
         self.proj = nn.Conv2d(channels, width, kernel_size=patch, stride=patch)
 
     def forward(self, images: Tensor) -> Tensor:
-        return rearrange(self.proj(images), "B D rows cols -> B (rows cols) D")
+        tokens = rearrange(self.proj(images), "B D rows cols -> B (rows cols) D")
+        return tokens.contiguous()  # or every skip connection inherits the slow, transposed layout
 
 
 def attention_weights(queries: Tensor, keys: Tensor) -> Tensor:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor, nn
 
 
@@ -13,9 +14,6 @@ class ResNetConfig:
     blocks: int = 2  # in each stage
     classes: int = 1000
     small_images: bool = False  # True skips the opening 4x reduction, which 32 px cannot afford
-
-
-SMALL_RESNET = ResNetConfig(widths=(32, 64, 128), blocks=1, classes=10, small_images=True)
 
 
 class BasicBlock(nn.Module):
@@ -54,6 +52,7 @@ class Trunk(nn.Module):
             inputs = width
 
     def forward(self, images: Tensor) -> Tensor:
+        images = images.contiguous(memory_format=torch.channels_last)  # the kernels' own layout
         return self.stages(self.maxpool(self.bn1(self.conv1(images)).relu()))
 
 

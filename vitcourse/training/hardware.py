@@ -1,5 +1,6 @@
 """Which device to train on, and in what precision."""
 
+import ctypes
 import os
 import platform
 from pathlib import Path
@@ -14,6 +15,10 @@ def best_device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
+def has_gpu() -> bool:
+    return best_device().type != "cpu"
+
+
 def has_bf16(device: torch.device) -> bool:
     """Whether bfloat16 runs natively. Emulated, it is slower than float32."""
     if device.type == "cuda":
@@ -25,6 +30,14 @@ def has_bf16(device: torch.device) -> bool:
 def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
     """A context in which matrix products use bfloat16, if that is the faster choice."""
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and has_bf16(device))
+
+
+def reuse_freed_memory() -> None:
+    """Stop Linux's allocator from returning each step's activations, only to ask for them again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # the numbers that malloc.h gives these options
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)  # its largest value
 
 
 def describe(device: torch.device, bf16: bool) -> dict[str, str | int]:

@@ -1,6 +1,7 @@
 """Ways to start a small ViT nearer to where training would take it. None changes its design.
 
-They find parameters by name, so they work on the ViT that the reader writes in chapter 05 too.
+Each skips a model that lacks the part it acts on. So they work on the ViT that the reader writes
+in chapter 05 too, and whitening serves the first layer of a ResNet.
 """
 
 from collections.abc import Iterator, Sequence
@@ -68,7 +69,7 @@ def head_start(model: nn.Module, images: Tensor, tricks: Sequence[str] = TRICKS)
     if "whitening" not in tricks:
         yield
         return
-    projection = model.get_submodule("patch_embed.proj")
+    projection = next(layer for layer in model.modules() if isinstance(layer, nn.Conv2d))
     weight = projection.get_parameter("weight")
     sample = as_input(images[:: max(1, len(images) // 1000)].cpu())
     whitened = _Whitened(sample, patch=weight.size(-1)).to(weight.device)

@@ -14,7 +14,7 @@ from vitcourse.data.dataset import Dataset, Split
 from vitcourse.errors import CourseError, require_known
 from vitcourse.models.pretrained import normalise
 from vitcourse.training import ranks
-from vitcourse.training.hardware import best_device, mixed_precision
+from vitcourse.training.hardware import best_device, mixed_precision, reuse_freed_memory
 from vitcourse.training.muon import Muon
 from vitcourse.training.resume import Snapshots
 
@@ -37,6 +37,7 @@ class Settings:
     shift: int = 0  # pixels
     bf16: bool = True  # where the hardware has it
     patches: tuple[float, ...] = (1,)  # the share of its patches that a ViT sees, phase by phase
+    compile: bool = False  # pays only in a long run on a GPU
 
     def __post_init__(self) -> None:
         require_known("optimiser", self.optimiser, ("muon", "adamw"))
@@ -77,7 +78,7 @@ def make_optimisers(model: nn.Module, settings: Settings) -> list[torch.optim.Op
     matrices: list[Tensor] = []
     others: list[Tensor] = []
     for name, parameter in model.named_parameters():
-        in_block = name.startswith("blocks.") and parameter.ndim == 2
+        in_block = (name.startswith("blocks.") or "stages." in name) and parameter.ndim > 1
         if parameter.requires_grad:
             (matrices if in_block and settings.optimiser == "muon" else others).append(parameter)
     decay = settings.weight_decay
@@ -109,6 +110,7 @@ def train(
     `snapshots`, a run that was interrupted carries on from the last one.
     """
     started = time.perf_counter()
+    reuse_freed_memory()
     home, device = next(model.parameters()).device, best_device()
     images, labels = data.train.images, data.train.labels.to(device)
     if images.nbytes < 2**30:  # a larger data set stays where it is, and batches travel
@@ -128,7 +130,10 @@ def train(
     if snapshots and (notes := snapshots.restore(state, device)):
         order, history.losses = notes["order"].to(device), notes["losses"]
         started -= notes["seconds"]
-    forward, unreported = ranks.synchronised(model), []
+    forward: Callable[..., Tensor] = ranks.synchronised(model)
+    if settings.compile:
+        forward = torch.compile(forward, dynamic=False)
+    unreported = []
     for step in range(len(history.losses), history.steps):
         first = step % steps_an_epoch * batch
         if first == 0:

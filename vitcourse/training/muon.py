@@ -3,6 +3,7 @@
 A raw gradient is dominated by a few directions. Orthogonalising it gives every direction the same
 step, so the rare ones get learned too. This is `torch.optim.Muon`'s rule, with two changes for
 speed: matrices of one shape are treated as a batch, and in float32 where bfloat16 is emulated.
+A convolution's weights count as a matrix with one filter in each row.
 """
 
 from collections import defaultdict
@@ -44,12 +45,13 @@ class Muon(torch.optim.Optimizer):
         for group in self.param_groups:
             matrices, rate, momentum = group["params"], group["lr"], group["momentum"]
             gradients = torch.stack([m.grad if m.grad is not None else 0 * m for m in matrices])
+            gradients = gradients.flatten(2)
             state = self.state[matrices[0]]
             if not state:
                 state["average"] = torch.zeros_like(gradients)
             average = state["average"].lerp_(gradients, 1 - momentum)
             updates = orthogonalise(gradients.lerp_(average, momentum))  # Nesterov's look-ahead
-            rows, cols = matrices[0].shape
+            rows, cols = updates.shape[1:]
             for matrix, update in zip(matrices, updates, strict=True):
                 matrix.mul_(1 - rate * group["decay"])
-                matrix.add_(update, alpha=-rate * max(1, rows / cols) ** 0.5)
+                matrix.add_(update.view_as(matrix), alpha=-rate * max(1, rows / cols) ** 0.5)

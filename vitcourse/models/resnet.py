@@ -27,12 +27,15 @@ class BasicBlock(nn.Module):
         self.bn2 = nn.BatchNorm2d(outputs)
         self.downsample = nn.Sequential()
         if stride != 1 or inputs != outputs:
-            self.downsample.append(nn.Conv2d(inputs, outputs, 1, stride, bias=False))
+            self.downsample.append(nn.Conv2d(inputs, outputs, 1, bias=False))
             self.downsample.append(nn.BatchNorm2d(outputs))
 
     def forward(self, features: Tensor) -> Tensor:
         change = self.bn2(self.conv2(self.bn1(self.conv1(features)).relu()))
-        return (self.downsample(features) + change).relu()
+        # Slicing stands in for the 1 x 1 convolution's stride. With a stride and few channels,
+        # its backward pass corrupts memory on AVX2 processors (torch 2.13, channels last).
+        down, across = self.conv1.stride
+        return (self.downsample(features[..., ::down, ::across]) + change).relu()
 
 
 class Trunk(nn.Module):

@@ -29,12 +29,39 @@ def empty_cache(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
-@pytest.fixture(scope="session")
-def vit_ti16():
+def pretrained_or_skip(name):
     try:
-        return load_pretrained("vit-ti16")
+        return load_pretrained(name)
     except Unavailable as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def vit_ti16():
+    return pretrained_or_skip("vit-ti16")
+
+
+@pytest.fixture(scope="session")
+def swin_t():
+    return pretrained_or_skip("swin-t")
+
+
+@pytest.fixture(scope="session")
+def published_swin_logits(swin_t):
+    """Photos and transformers' logits: at 224 px, then at a size that needs padding everywhere."""
+    from transformers import SwinForImageClassification
+
+    from vitcourse import load_photo, normalise
+    from vitcourse.models.pretrained import CHECKPOINTS
+
+    folder, pairs = CHECKPOINTS["swin-t"].fetch("config.json").parent, []
+    for size in (224, (250, 301)):
+        images = normalise(torch.stack([load_photo(n, size) for n in ("cat", "rocket")]), "swin-t")
+        with torch.no_grad():  # a fresh model each time, because a pass can switch its shift off
+            pairs.append(
+                (images, SwinForImageClassification.from_pretrained(folder)(images).logits)
+            )
+    return pairs
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,8 @@ from typing import Any
 
 _HOMES = {
     "CourseError": "errors",
+    "Swin": "models.swin",
+    "SwinConfig": "models.swin",
     "Unavailable": "errors",
     "ViT": "models.vit",
     "ViTConfig": "models.config",

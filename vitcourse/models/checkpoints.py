@@ -13,13 +13,17 @@ from vitcourse.errors import CourseError
 
 # Other libraries' parameter names, and ours. Applied in order.
 RENAMES = [
-    # the ViT of transformers
-    (r"^vit\.embeddings\.patch_embeddings\.projection", "patch_embed.proj"),
+    # the Swin and the ViT of transformers
+    (r"^swin\.embeddings\.norm", "patch_norm"),
+    (r"^swin\.encoder\.layers\.(\d+)\.blocks", r"stages.\1"),
+    (r"^swin\.encoder\.layers\.(\d+)\.downsample", r"merges.\1"),
+    (r"relative_position_bias_table", "bias_table"),
+    (r"^(vit|swin)\.embeddings\.patch_embeddings\.projection", "patch_embed.proj"),
     (r"^vit\.embeddings\.cls_token", "cls_token"),
     (r"^vit\.embeddings\.position_embeddings", "positions.table"),
     (r"^vit\.encoder\.layer", "blocks"),
-    (r"^vit\.layernorm", "norm"),
-    (r"attention\.attention", "attn"),
+    (r"^(vit|swin)\.layernorm", "norm"),
+    (r"attention\.(attention|self)", "attn"),
     (r"attention\.output\.dense", "attn.proj"),
     (r"intermediate\.dense", "mlp.fc1"),
     (r"output\.dense", "mlp.fc2"),
@@ -46,7 +50,8 @@ def read_weights(file: str | Path) -> dict[str, Tensor]:
     for name, tensor in stored.items():
         for theirs, ours in RENAMES:
             name = re.sub(theirs, ours, name)
-        weights[name] = tensor
+        if not name.endswith("relative_position_index"):  # not learned, so we compute it
+            weights[name] = tensor
     # transformers keeps three matrices where we keep one.
     for name in [name for name in weights if ".attn.query." in name]:
         parts = [name.replace("query", part) for part in ("query", "key", "value")]

@@ -1,9 +1,22 @@
 """The layers of a Transformer encoder. Parameters have the names that timm gives them."""
 
+from collections.abc import Callable
+
 import torch
 import torch.nn.functional as F
 from einops import rearrange
 from torch import Tensor, nn
+
+from vitcourse.errors import CourseError
+from vitcourse.models.linear import Linear
+
+
+def require_images(images: Tensor) -> None:
+    if images.ndim != 4 or images.size(1) != 3 or not images.is_floating_point():
+        raise CourseError(
+            f"The model takes floats of shape (B, 3, H, W), not {images.dtype} of shape "
+            f"{tuple(images.shape)}: pass `normalise(images)`, with `[None]` for one image."
+        )
 
 
 class PatchEmbedding(nn.Module):
@@ -18,9 +31,10 @@ class PatchEmbedding(nn.Module):
         return tokens.contiguous()  # or every skip connection inherits the slow, transposed layout
 
 
-def attention_weights(queries: Tensor, keys: Tensor) -> Tensor:
+def attention_weights(queries: Tensor, keys: Tensor, bias: Tensor | None = None) -> Tensor:
     """(B, h, T, T): row i says how much token i takes from each token, and sums to 1."""
-    return (queries * keys.size(-1) ** -0.5 @ keys.mT).softmax(-1)
+    scores = queries * keys.size(-1) ** -0.5 @ keys.mT
+    return (scores if bias is None else scores + bias.to(scores.dtype)).softmax(-1)
 
 
 class Attention(nn.Module):
@@ -29,21 +43,25 @@ class Attention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
-        self.qkv = nn.Linear(width, 3 * width)
-        self.proj = nn.Linear(width, width)
+        self.qkv = Linear(width, 3 * width)
+        self.proj = Linear(width, width)
 
     def split(self, tokens: Tensor) -> tuple[Tensor, ...]:
         """Queries, keys and values, each (B, h, T, d)."""
         parts = self.qkv(tokens).unflatten(-1, (3, self.heads, -1)).unbind(2)
         return tuple(part.transpose(1, 2) for part in parts)
 
-    def forward(self, tokens: Tensor) -> Tensor:
+    def attend(self, tokens: Tensor, bias: Tensor | None) -> Tensor:
+        """`bias` is added to the scores (B, h, T, T). Minus infinity forbids a pair."""
         queries, keys, values = self.split(tokens)
         if values.is_cpu and values.dtype == torch.bfloat16:  # here the fused kernel is slower
-            mixed = attention_weights(queries, keys) @ values
+            mixed = attention_weights(queries, keys, bias) @ values
         else:
-            mixed = F.scaled_dot_product_attention(queries, keys, values)
+            mixed = F.scaled_dot_product_attention(queries, keys, values, bias)
         return self.proj(rearrange(mixed, "B h T d -> B T (h d)"))
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.attend(tokens, None)
 
     def maps(self, tokens: Tensor) -> Tensor:
         """The attention weights, which the fused kernel never stores."""
@@ -55,9 +73,9 @@ class MLP(nn.Module):
 
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
-        self.fc1 = nn.Linear(width, hidden)
+        self.fc1 = Linear(width, hidden)
         self.act = nn.GELU()
-        self.fc2 = nn.Linear(hidden, width)
+        self.fc2 = Linear(hidden, width)
 
     def forward(self, tokens: Tensor) -> Tensor:
         return self.fc2(self.act(self.fc1(tokens)))
@@ -66,10 +84,17 @@ class MLP(nn.Module):
 class Block(nn.Module):
     """Equations 2 and 3 of the ViT paper."""
 
-    def __init__(self, width: int, heads: int, mlp_ratio: int = 4, eps: float = 1e-6) -> None:
+    def __init__(
+        self,
+        width: int,
+        heads: int,
+        mlp_ratio: int = 4,
+        eps: float = 1e-6,
+        attention: Callable[[int, int], Attention] = Attention,
+    ) -> None:
         super().__init__()
         self.norm1 = nn.LayerNorm(width, eps)
-        self.attn = Attention(width, heads)
+        self.attn = attention(width, heads)
         self.norm2 = nn.LayerNorm(width, eps)
         self.mlp = MLP(width, mlp_ratio * width)
 

@@ -12,14 +12,19 @@ from vitcourse.errors import require_known
 from vitcourse.models.checkpoints import load_weights, read_weights
 from vitcourse.models.config import ViTConfig
 from vitcourse.models.resnet import ResNet, ResNetConfig
+from vitcourse.models.swin import Swin, SwinConfig
 from vitcourse.models.vit import ViT
+
+Config = ViTConfig | SwinConfig | ResNetConfig
+Model = ViT | Swin | ResNet
+IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     repo: str
     revision: str
-    config: ViTConfig | ResNetConfig
+    config: Config
     mean: tuple[float, ...] = (0.5, 0.5, 0.5)
     std: tuple[float, ...] = (0.5, 0.5, 0.5)
 
@@ -38,12 +43,19 @@ CHECKPOINTS = {
         "3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3",
         ViTConfig.named("B/16", eps=1e-12),
     ),
+    "swin-t": Checkpoint(
+        "microsoft/swin-tiny-patch4-window7-224",
+        "d00d478bfaf1f417d34a1186673ad4b4be264c51",
+        SwinConfig(),
+        IMAGENET_MEAN,
+        IMAGENET_STD,
+    ),
     "resnet18": Checkpoint(
         "timm/resnet18.a1_in1k",
         "491b427b45c94c7fb0e78b5474cc919aff584bbf",
         ResNetConfig(),
-        mean=(0.485, 0.456, 0.406),
-        std=(0.229, 0.224, 0.225),
+        IMAGENET_MEAN,
+        IMAGENET_STD,
     ),
 }
 
@@ -53,12 +65,14 @@ def _checkpoint(name: str) -> Checkpoint:
     return CHECKPOINTS[name]
 
 
-def build(config: ViTConfig | ResNetConfig) -> ViT | ResNet:
-    """An untrained model of either kind."""
+def build(config: Config) -> Model:
+    """An untrained model of any kind."""
+    if isinstance(config, SwinConfig):
+        return Swin(config)
     return ViT(config) if isinstance(config, ViTConfig) else ResNet(config)
 
 
-def load_pretrained(name: str) -> ViT | ResNet:
+def load_pretrained(name: str) -> Model:
     """A trained model in eval mode, on the CPU: normalised images in, ImageNet logits out."""
     checkpoint = _checkpoint(name)
     weights = read_weights(checkpoint.fetch())

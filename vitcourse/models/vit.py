@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from vitcourse.errors import CourseError
 from vitcourse.models.config import ViTConfig, patch_grid
-from vitcourse.models.layers import Block, PatchEmbedding
+from vitcourse.models.layers import Block, PatchEmbedding, require_images
 from vitcourse.models.positions import TABLES
 from vitcourse.models.resnet import ResNetConfig, Trunk
 
@@ -61,11 +60,7 @@ class ViT(nn.Module):
 
     def embed(self, images: Tensor) -> Tensor:
         """Equation 1 of the paper: images to tokens (B, T, D)."""
-        if images.ndim != 4 or images.size(1) != 3 or not images.is_floating_point():
-            raise CourseError(
-                f"The model takes floats of shape (B, 3, H, W), not {images.dtype} of shape "
-                f"{tuple(images.shape)}: pass `normalise(images)`, with `[None]` for one image."
-            )
+        require_images(images)
         grid = patch_grid(images.size(2), images.size(3), self.config.patch)
         tokens = self.patch_embed(images)  # (B, N, D)
         if self.cls_token is not None:

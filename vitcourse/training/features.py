@@ -6,12 +6,11 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from vitcourse.data.dataset import Dataset, Split
-from vitcourse.models.resnet import ResNet
-from vitcourse.models.vit import ViT
+from vitcourse.models.pretrained import Model
 from vitcourse.training.loop import predict
 
 
-def feature_dataset(model: ViT | ResNet, data: Dataset, size: int) -> Dataset:
+def feature_dataset(model: Model, data: Dataset, size: int) -> Dataset:
     """`data` with each image replaced by the model's features for it at `size` px."""
 
     def features(images: Tensor) -> Tensor:

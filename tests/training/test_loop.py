@@ -1,5 +1,6 @@
 import sys
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import torch
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from tests.course import run
-from vitcourse import ViT, ViTConfig, normalise
+from vitcourse import Swin, SwinConfig, ViT, ViTConfig, normalise
 from vitcourse.data.dataset import Dataset, Split
 from vitcourse.models.resnet import ResNet, ResNetConfig
 from vitcourse.models.vit import sample_patches
@@ -42,8 +43,9 @@ def data():
         (lambda: ViT(CONFIG), {"flip": True, "shift": 1, "patches": (0.5, 1)}),
         (lambda: ViT(replace(CONFIG, stem="hybrid", pool="mean")), {"optimiser": "adamw"}),
         (lambda: ResNet(ResNetConfig((4, 8), 1, 3, small_images=True)), {}),
+        (lambda: Swin(SwinConfig(2, 8, (2, 1), 1, window=2, classes=3)), {}),
     ],
-    ids=["vit", "hybrid", "resnet"],
+    ids=["vit", "hybrid", "resnet", "swin"],
 )
 def test_each_kind_of_model_learns_an_easy_task(model, changes, bf16, data, monkeypatch):
     monkeypatch.setattr(hardware, "has_bf16", lambda device: bf16)
@@ -77,6 +79,36 @@ def test_frozen_parameters_stay_and_the_rest_have_one_optimiser_each(data):
     assert len(muon) == 2 and {*muon, *adam} == {p for p in model.parameters() if p.requires_grad}
     train(model, data, replace(SETTINGS, epochs=1, batch=1000))
     assert torch.equal(model.blocks[0].mlp.fc1.weight, frozen)
+
+
+def test_muon_takes_the_hidden_weights_of_any_design_and_no_table():
+    def taken(model):
+        muon = {
+            p for group in make_optimisers(model, SETTINGS)[0].param_groups for p in group["params"]
+        }
+        return {name.split(".")[-2] for name, p in model.named_parameters() if p in muon}
+
+    assert taken(Swin(SwinConfig(2, 8, (2, 1), 1))) == {"qkv", "proj", "fc1", "fc2"}
+    assert taken(ResNet(ResNetConfig((4,), 1))) == {"conv1", "conv2"}
+
+
+def test_a_compiled_run_is_one_graph_a_phase_and_takes_the_same_steps(data, monkeypatch):
+    graphs, compile = [], torch.compile
+
+    def backend(graph, inputs):  # stands in for the code generator, which needs a C++ compiler
+        graphs.append(graph)
+        return graph.forward
+
+    def losses(compiled):
+        torch.manual_seed(0)
+        model = ViT(CONFIG)
+        with head_start(model, data.train.images):
+            return train(
+                model, data, replace(SETTINGS, epochs=1, patches=(0.5, 1), compile=compiled)
+            ).losses
+
+    monkeypatch.setattr(torch, "compile", partial(compile, backend=backend))
+    assert losses(True) == losses(False) and len(graphs) == 2
 
 
 @given(st.integers(1, 300), st.floats(0, 0.9))

@@ -1,6 +1,7 @@
 """The training loop. Every run in the course goes through `train`."""
 
 import math
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from vitcourse.data.augment import random_flip, random_shift
+from vitcourse.data.augment import random_colour, random_flip, random_shift, random_warp
 from vitcourse.data.dataset import Dataset, Split
 from vitcourse.errors import CourseError, require_known
 from vitcourse.models.pretrained import normalise
@@ -35,6 +36,7 @@ class Settings:
     smoothing: float = 0.1  # of the labels
     flip: bool = False  # only for data whose label survives a mirror
     shift: int = 0  # pixels
+    distort: float = 0  # the strength of random changes of shape and colour
     bf16: bool = True  # where the hardware has it
     patches: tuple[float, ...] = (1,)  # the share of its patches that a ViT sees, phase by phase
     compile: bool = False  # pays only in a long run on a GPU
@@ -78,9 +80,9 @@ def make_optimisers(model: nn.Module, settings: Settings) -> list[torch.optim.Op
     matrices: list[Tensor] = []
     others: list[Tensor] = []
     for name, parameter in model.named_parameters():
-        in_block = (name.startswith("blocks.") or "stages." in name) and parameter.ndim > 1
+        hidden = re.search(r"(^blocks|stages)\..*weight$", name) and parameter.ndim > 1
         if parameter.requires_grad:
-            (matrices if in_block and settings.optimiser == "muon" else others).append(parameter)
+            (matrices if hidden and settings.optimiser == "muon" else others).append(parameter)
     decay = settings.weight_decay
     optimisers: list[torch.optim.Optimizer] = []
     if matrices:
@@ -94,6 +96,16 @@ def make_optimisers(model: nn.Module, settings: Settings) -> list[torch.optim.Op
 def as_input(batch: Tensor) -> Tensor:
     """Bytes are pixels and get normalised. Floats are features, ready as they are."""
     return normalise(batch) if batch.dtype == torch.uint8 else batch
+
+
+def augment(images: Tensor, settings: Settings) -> Tensor:
+    if settings.flip:
+        images = random_flip(images)
+    if settings.shift:
+        images = random_shift(images, settings.shift)
+    if settings.distort:
+        images = random_colour(random_warp(images, settings.distort), settings.distort)
+    return images
 
 
 def train(
@@ -139,12 +151,7 @@ def train(
         if first == 0:
             order = torch.randperm(len(labels), device=device)
         rows = ranks.own_share(order[first : first + batch])
-        inputs = as_input(images[rows.to(images.device)].to(device))
-        if settings.flip:
-            inputs = random_flip(inputs)
-        if settings.shift:
-            inputs = random_shift(inputs, settings.shift)
-
+        inputs = augment(as_input(images[rows.to(images.device)].to(device)), settings)
         share = settings.patches[step * len(settings.patches) // history.steps]
         with mixed_precision(device, settings.bf16):
             logits = forward(inputs) if share == 1 else forward(inputs, patches=share)

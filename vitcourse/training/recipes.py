@@ -1,11 +1,14 @@
 """The runs that `vitcourse train` knows, and that the chapters' claims rest on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 from vitcourse.errors import CourseError
 from vitcourse.models.config import CHOICES, ViTConfig
+from vitcourse.models.pretrained import Config
 from vitcourse.models.resnet import ResNetConfig
+from vitcourse.models.swin import CIFAR_SWIN
 from vitcourse.training.head_start import TRICKS
 from vitcourse.training.loop import Settings
 
@@ -13,7 +16,7 @@ from vitcourse.training.loop import Settings
 @dataclass(frozen=True)
 class Recipe:
     dataset: str | None  # None: the user names one
-    model: ViTConfig | ResNetConfig | str  # a string names pretrained weights, to probe or tune
+    model: Config | str  # a string names pretrained weights, to probe or tune
     settings: Settings
     head_start: tuple[str, ...] = ()
     train_size: int | None = None  # None takes all the training images
@@ -23,23 +26,56 @@ class Recipe:
     seeds: int = 3  # how many the course records
 
 
+def _changed(recipe: Recipe, **changes: Any) -> Recipe:
+    """A copy with other values for some fields, its own or those of its settings."""
+    own = {field.name: changes.pop(field.name) for field in fields(Recipe) if field.name in changes}
+    return replace(recipe, settings=replace(recipe.settings, **changes), **own)
+
+
 SMALL_VIT = ViTConfig(32, patch=4, width=96, depth=3, heads=3, mlp_ratio=2, classes=10, pool="mean")
 QUICK = Recipe(
-    "cifar10", SMALL_VIT, Settings(epochs=5, flip=True, patches=(0.25, 0.25, 0.375, 0.5, 1)), TRICKS
+    "cifar10",
+    SMALL_VIT,
+    Settings(
+        4.6,
+        rate=0.03,
+        adam_rate=0.004,
+        weight_decay=0.03,
+        flip=True,
+        patches=(0.25, 0.25, 0.25, 0.375, 0.375, 0.5, 0.5, 1),
+    ),
+    TRICKS,
 )
-# Comparisons need many runs, so theirs are shorter.
-BRIEF = replace(QUICK, settings=replace(QUICK.settings, epochs=2))
-POOL_RATES = (0.002, 0.006, 0.02, 0.06)
-
-
+STANDARD = _changed(
+    QUICK,
+    model=replace(SMALL_VIT, width=128, depth=5, heads=4),
+    seeds=1,
+    epochs=16,
+    rate=0.015,
+    adam_rate=0.003,
+    momentum=0.9,
+    weight_decay=0.04,
+    warmup=0.02,
+    shift=2,
+    patches=(0.25, 0.25, 0.375, 0.375, 0.5, 0.5, 0.5, 1),
+)
+FULL = _changed(
+    STANDARD,
+    model=replace(SMALL_VIT, width=128, depth=7, heads=4),
+    epochs=36,
+    rate=0.012,
+    weight_decay=0.03,
+    shift=3,
+    distort=0.15,
+)
 # The usual way: AdamW with its usual memories, default initialisation, float32, flip and crop.
 TEXTBOOK = Recipe(
     "cifar10",
     replace(SMALL_VIT, depth=4, pool="cls"),
     Settings(
-        20,
+        23,
         optimiser="adamw",
-        adam_rate=0.002,
+        adam_rate=0.001,
         betas=(0.9, 0.999),
         weight_decay=0.05,
         smoothing=0,
@@ -47,7 +83,7 @@ TEXTBOOK = Recipe(
         shift=4,
         bf16=False,
     ),
-    seeds=0,
+    seeds=1,
 )
 # Pretrained weights want small steps. No flip: the user's classes may be "left" and "right".
 FINETUNE = Recipe(
@@ -67,8 +103,14 @@ FINETUNE = Recipe(
 
 
 def _finetune_on(dataset: str, images: int) -> Recipe:
-    settings = replace(FINETUNE.settings, epochs=1, flip=True)
-    return replace(FINETUNE, dataset=dataset, settings=settings, train_size=images, seeds=1)
+    return _changed(FINETUNE, dataset=dataset, train_size=images, seeds=1, epochs=1, flip=True)
+
+
+# Chapters 03 and 04 compare designs. That takes many runs, so theirs are short.
+BRIEF = Recipe(
+    "cifar10", SMALL_VIT, Settings(epochs=2, flip=True, patches=(0.25, 0.25, 0.375, 0.5, 1)), TRICKS
+)
+POOL_RATES = (0.002, 0.006, 0.02, 0.06)
 
 
 def _with_positions(kind: str) -> Recipe:
@@ -85,8 +127,8 @@ def _on_shapes(kind: str) -> Recipe:
 def _with_pooling(pool: str, rate: float) -> Recipe:
     """AdamW's rate moves in step with Muon's."""
     adam_rate = round(BRIEF.settings.adam_rate * rate / BRIEF.settings.rate, 5)
-    settings = replace(BRIEF.settings, rate=rate, adam_rate=adam_rate)
-    return replace(BRIEF, model=replace(SMALL_VIT, pool=pool), settings=settings, held_out=5000)
+    model = replace(SMALL_VIT, pool=pool)
+    return _changed(BRIEF, model=model, held_out=5000, rate=rate, adam_rate=adam_rate)
 
 
 def _probe(model: ViTConfig | str) -> Recipe:
@@ -96,9 +138,53 @@ def _probe(model: ViTConfig | str) -> Recipe:
     )
 
 
+# Chapter 06 gives three designs of about 100,000 parameters the same steps and the same recipe,
+# each at the rate that suited it best on validation images.
+RIVALS: dict[str, Config] = {
+    "vit": replace(SMALL_VIT, width=64, heads=2),
+    "hybrid": replace(SMALL_VIT, width=56, heads=2, stem="hybrid"),
+    "resnet": ResNetConfig((16, 32, 80), blocks=1, classes=10, small_images=True),
+}
+# The rate was tripled until the score fell, so the last but one is the best.
+_RATES = (0.01, 0.03, 0.09, 0.27, 0.81)
+RIVAL_RATES = {"vit": _RATES[:3], "hybrid": _RATES[:4], "resnet": _RATES}
+BEST_RATES = {design: rates[-2] for design, rates in RIVAL_RATES.items()}
+SWEEP_SIZES = (500, 1500, 5000, 15_000, 50_000)
+
+
+def _rival(design: str, images: int, rate: float) -> Recipe:
+    rates = {"rate": rate, "adam_rate": round(rate / 7.5, 5)}  # in cifar-quick's proportion
+    recipe = Recipe("cifar10", RIVALS[design], Settings(1, least_steps=800), TRICKS, images)
+    return _changed(recipe, **rates, weight_decay=0.05, flip=True, shift=2)
+
+
+def _ablation() -> dict[str, Recipe]:
+    """From cifar-textbook to cifar-quick, at two epochs. Each step keeps those before it."""
+    optimiser = ("optimiser", "rate", "adam_rate", "betas", "weight_decay", "smoothing")
+    steps: dict[str, dict[str, Any]] = {
+        "textbook": {"epochs": 2, "seeds": 1},
+        "bf16": {"bf16": True},
+        "no-shifts": {"shift": 0},
+        "mean": {"model": QUICK.model},
+        "muon": {name: getattr(QUICK.settings, name) for name in optimiser},
+        **{trick: {"head_start": TRICKS[: count + 1]} for count, trick in enumerate(TRICKS)},
+        "fewer-patches": {"patches": QUICK.settings.patches},
+    }
+    recipe = TEXTBOOK
+    return {step: (recipe := _changed(recipe, **changes)) for step, changes in steps.items()}
+
+
+def _swin(shifted: bool) -> Recipe:
+    model = replace(CIFAR_SWIN, shifted=shifted)
+    return _changed(QUICK, model=model, epochs=2, patches=(1,), head_start=("whitening",))
+
+
+ABLATION = _ablation()
 RECIPES = {
     **{f"shapes-positions-{kind}": _on_shapes(kind) for kind in ("none", "1d")},
     "cifar-quick": QUICK,
+    "cifar-standard": STANDARD,
+    "cifar-full": FULL,
     "cifar-textbook": TEXTBOOK,
     "finetune": FINETUNE,
     "cifar-finetune": _finetune_on("cifar10", 5000),
@@ -111,6 +197,19 @@ RECIPES = {
         for pool in CHOICES["pool"]
         for rate in POOL_RATES
     },
+    **{
+        f"cifar-rate-{design}-{rate}": replace(_rival(design, 5000, rate), held_out=5000, seeds=1)
+        for design, rates in RIVAL_RATES.items()
+        for rate in rates
+    },
+    **{
+        f"cifar-sweep-{design}-{images}": _rival(design, images, rate)
+        for design, rate in BEST_RATES.items()
+        for images in SWEEP_SIZES
+    },
+    **{f"cifar-ablation-{step}": recipe for step, recipe in ABLATION.items()},
+    "cifar-swin-shifted": _swin(shifted=True),
+    "cifar-swin-unshifted": _swin(shifted=False),
 }
 
 

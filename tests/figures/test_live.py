@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import re
 
 import ipywidgets
 import matplotlib
@@ -10,6 +11,9 @@ import torch
 from PIL import Image
 
 from vitcourse import CourseError, figures
+from vitcourse.figures import attention
+from vitcourse.figures.style import RESNET
+from vitcourse.figures.views import palette_of
 from vitcourse.figures.widgets import HERE
 
 
@@ -64,3 +68,50 @@ def test_unknown_controls_and_too_many_settings_are_refused():
         figures.live(list, ipywidgets.IntSlider(), alt="")
     with pytest.raises(CourseError, match="10,000 settings"):
         figures.live(list, *(figures.slider("n", range(100)) for _ in range(2)), alt="")
+
+
+@pytest.mark.parametrize("of_cls", [False, True])
+@pytest.mark.parametrize("incoming", [False, True])
+def test_an_attention_map_shows_the_right_row_or_column(page, of_cls, incoming):
+    weights = (torch.randn(13, 13) + 3 * torch.eye(13)[0]).softmax(1)  # mostly on CLS
+    view = figures.AttentionMap("map", torch.zeros(3, 6, 8), weights, (3, 4), of_cls, incoming)
+    mount(page, figures.live(lambda: [view], alt="test"), [])
+    token = 0 if of_cls else 1 + 1 * 4 + 1  # the first pick is in row 1, column 1
+    cls, *patches = (100 * (weights[:, token] if incoming else weights[token])).tolist()
+    least, on_cls, most = map(float, re.findall(r"[\d.]+", page.locator(".vc-legend").inner_text()))
+    assert on_cls == pytest.approx(cls, abs=0.06)
+    palette = attention.OPACITY * palette_of(attention.PALETTE)[:, :3]  # laid over black
+    seen = colours(page.locator("canvas").first, 3, 4).reshape(12, 1, 3)
+    shown = least + (most - least) * abs(seen - palette).sum(2).argmin(1) / 255
+    assert shown == pytest.approx(patches, abs=0.04 * most)
+
+
+def test_regions_take_their_colours_from_the_key(page):
+    kinds, key = torch.randint(2, (2, 3, 4, 5)), {"_rest": "#FF0000", "<b>": "#0000FF"}
+    mount(page, figures.live(lambda: [figures.Regions("map", kinds, key)], alt="test"), [])
+    assert (colours(page.locator("canvas"), 4, 5)[..., 2] == 255 * kinds[0, 1].numpy()).all()
+    assert page.locator(".vc-key").inner_text() == "<b>"
+
+
+def test_a_chart_puts_means_and_its_cursor_against_the_right_ticks(page):
+    series = {"ResNet": {10: [0, 40], 100: 60, 1000: 100}}
+    chart = figures.Lines("chart", series, "x", "y", log_x=True, cursor=100)
+    mount(page, figures.live(lambda: [chart], alt="test"), [])
+
+    def middle(locator, axis):
+        box = locator.bounding_box()
+        return box[axis] + box["width" if axis == "x" else "height"] / 2
+
+    dots = page.locator("circle").all()
+    for dot, x, y in zip(dots, ["10", "100", "1,000"], ["20", "60", "100"], strict=True):
+        assert middle(dot, "x") == pytest.approx(
+            middle(page.get_by_text(x, exact=True).first, "x"), abs=2
+        )
+        assert middle(dot, "y") == pytest.approx(
+            middle(page.get_by_text(y, exact=True).last, "y"), abs=4
+        )
+    assert middle(page.locator(".vc-cursor"), "x") == pytest.approx(middle(dots[1], "x"), abs=1)
+    assert middle(dots[1], "x") == pytest.approx(
+        (middle(dots[0], "x") + middle(dots[2], "x")) / 2, abs=1
+    )
+    assert dots[0].get_attribute("fill") == RESNET

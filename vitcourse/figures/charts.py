@@ -50,7 +50,7 @@ class _Axis:
 class Lines:
     """Each series maps x to y, or to several ys (one a seed): their mean, and a bar for the range.
 
-    `cursor` marks one x. Series whose names are in `unjoined` are drawn as points alone.
+    `cursor` marks one x. Series whose names are in `unjoined` get a point for every y instead.
     """
 
     title: str
@@ -61,6 +61,7 @@ class Lines:
     log_y: bool = False
     cursor: float | None = None
     unjoined: Sequence[str] = ()
+    key_below: bool = False  # for a chart with no empty corner
     share: float = 1.7
 
     def _curves(self) -> Iterator[tuple[str, str, tuple[int, ...], np.ndarray]]:
@@ -68,7 +69,10 @@ class Lines:
         taken: list[str] = []
         for (name, points), spare in zip(self.series.items(), itertools.cycle(SERIES)):
             colour = colour_of(name, spare)
-            rows = [(x, np.mean(y), np.min(y), np.max(y)) for x, y in points.items()]
+            groups: list[tuple[float, Any]] = list(points.items())
+            if name in self.unjoined:
+                groups = [(x, y) for x, ys in groups for y in np.atleast_1d(ys)]
+            rows = [(x, np.mean(y), np.min(y), np.max(y)) for x, y in groups]
             yield name, colour, DASHES[taken.count(colour) % len(DASHES)], np.array(rows, float)
             taken.append(colour)
 
@@ -99,7 +103,10 @@ class Lines:
         axes.set(xlim=(across.low, across.high), ylim=(up.low, up.high))
         axes.set(title=self.title, xlabel=self.x, ylabel=self.y)
         axes.grid()
-        axes.legend()
+        if self.key_below:
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25))
+        else:
+            axes.legend()
 
     def describe(self, assets: Assets) -> dict[str, Any]:
         across, up = self._axes()

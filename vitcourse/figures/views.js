@@ -1,4 +1,4 @@
-// Paints the views of views.py into `host`. Returns a function that takes one index a control.
+// Paints a figure's views into `host`. Returns a function that takes one index a control.
 // Every number was computed in Python: this file only looks values up.
 function vitcourseFigure(host, spec) {
   const SIDE = 560; // canvas pixels across a panel
@@ -81,6 +81,38 @@ function vitcourseFigure(host, spec) {
     }
   }
 
+  function rule(pen, [rows, cols], colour, line) {
+    const { width, height } = pen.canvas;
+    pen.fillStyle = colour;
+    for (let at = 1; at < rows; at++) pen.fillRect(0, (at * height) / rows - line / 2, width, line);
+    for (let at = 1; at < cols; at++) pen.fillRect((at * width) / cols - line / 2, 0, line, height);
+  }
+
+  function pickedMap({ grid, size: [high, wide] }, levels) {
+    const start = cellNumber(grid) * high * wide;
+    return levels.subarray(start, start + high * wide);
+  }
+
+  function paint(canvas, levels, palette, [height, width]) {
+    const colours = new Uint32Array(palette.buffer);
+    const pixels = new Uint8ClampedArray(Uint32Array.from(levels, (level) => colours[level]).buffer);
+    Object.assign(canvas, { width, height });
+    canvas.getContext("2d").putImageData(new ImageData(pixels, width, height), 0, 0);
+    return canvas;
+  }
+
+  function fill(pen, ...map) {
+    pen.drawImage(paint(document.createElement("canvas"), ...map), 0, 0, pen.canvas.width, pen.canvas.height);
+  }
+
+  function colourBar(panel, palette, texts) {
+    panel.ramp ??= add(panel.body, "canvas", "vc-ramp");
+    paint(panel.ramp, Array(256).keys(), palette, [1, 256]);
+    panel.legend ??= add(panel.body, "div", "vc-legend");
+    panel.legend.replaceChildren();
+    for (const text of texts) add(panel.legend, "span", "", text);
+  }
+
   // Each painter fetches what it needs and returns the step that draws, so that all the panels
   // of a frame change together.
   const painters = {
@@ -96,37 +128,62 @@ function vitcourseFigure(host, spec) {
         }
         pen.drawImage(bitmap, 0, 0, width, height);
         if (!view.grid) return;
-        const [rows, cols] = view.grid;
-        const line = Math.min(2.5, 45 / Math.max(rows, cols));
-        pen.fillStyle = "#fffb";
-        for (let at = 1; at < rows; at++) pen.fillRect(0, (at * height) / rows - line / 2, width, line);
-        for (let at = 1; at < cols; at++) pen.fillRect((at * width) / cols - line / 2, 0, line, height);
+        rule(pen, view.grid, "#fffb", Math.min(2.5, 45 / Math.max(...view.grid)));
         outline(pen, view);
       };
     },
 
     async heatmap(view) {
       const [levels, palette] = await Promise.all([array(view.levels), array(view.palette)]);
-      const colours = new Uint32Array(palette.buffer);
-      const paint = (canvas, values, high, wide) => {
-        const pixels = new Uint8ClampedArray(Uint32Array.from(values, (level) => colours[level]).buffer);
-        Object.assign(canvas, { width: wide, height: high });
-        canvas.getContext("2d").putImageData(new ImageData(pixels, wide, high), 0, 0);
-        return canvas;
-      };
       return (panel) => {
         const pen = surface(panel, view.aspect);
-        const [high, wide] = view.size;
-        const start = cellNumber(view.grid) * high * wide;
-        const map = levels.subarray(start, start + high * wide);
-        const whole = [0, 0, pen.canvas.width, pen.canvas.height];
-        pen.drawImage(paint(document.createElement("canvas"), map, high, wide), ...whole);
+        fill(pen, pickedMap(view, levels), palette, view.size);
         outline(pen, view);
-        panel.ramp ??= add(panel.body, "canvas", "vc-ramp");
-        paint(panel.ramp, [...colours.keys()], 1, colours.length);
-        panel.legend ??= add(panel.body, "div", "vc-legend");
-        panel.legend.replaceChildren();
-        for (const text of view.legend) add(panel.legend, "span", "", text);
+        colourBar(panel, palette, view.legend);
+      };
+    },
+
+    async regions(view) {
+      const [levels, palette] = await Promise.all([array(view.levels), array(view.palette)]);
+      return (panel) => {
+        const pen = surface(panel, view.size[0] / view.size[1]);
+        fill(pen, pickedMap(view, levels), palette, view.size);
+        for (const [step, colour, thickness] of view.rules) {
+          rule(pen, view.size.map((side) => side / step), colour, 3 * thickness);
+        }
+        outline(pen, view);
+        panel.key ??= add(panel.body, "div", "vc-key");
+        panel.key.replaceChildren();
+        for (const [name, colour] of view.key) {
+          const entry = add(panel.key, "span");
+          add(entry, "i").style.background = colour;
+          entry.append(name);
+        }
+      };
+    },
+
+    async attention(view) {
+      const parts = [view.levels, view.palette, view.scale, view.rows].map(array);
+      const [bitmap, levels, palette, ...floats] = await Promise.all([image(view.image), ...parts]);
+      const [scale, rows] = floats.map((bytes) => new Float32Array(bytes.buffer));
+      const tokens = 1 + view.grid[0] * view.grid[1];
+      // `rows` holds a pair for each row: its peak, and its weight on CLS.
+      const stored = (i, j) => (j ? rows[2 * i] * scale[levels[i * (tokens - 1) + j - 1]] : rows[2 * i + 1]);
+      return (panel) => {
+        const own = view.pick ? 1 + cellNumber(view.grid) : 0;
+        const [cls, ...patches] = Array.from({ length: tokens }, (_, other) =>
+          view.incoming ? stored(other, own) : stored(own, other),
+        );
+        const [least, most] = [Math.min(...patches), Math.max(...patches)];
+        const pen = surface(panel, view.grid[0] / view.grid[1]);
+        pen.drawImage(bitmap, 0, 0, pen.canvas.width, pen.canvas.height);
+        pen.globalAlpha = view.opacity;
+        fill(pen, patches.map((weight) => Math.round((255 * (weight - least)) / (most - least || 1))), palette, view.grid);
+        pen.globalAlpha = 1;
+        outline(pen, view);
+        const percent = (weight) => `${weight.toFixed(weight < 1 ? 2 : 1)}%`;
+        const side = view.incoming ? "from" : "to";
+        colourBar(panel, palette, [percent(least), `${side} CLS: ${percent(cls)}`, percent(most)]);
       };
     },
 

@@ -1,4 +1,4 @@
-"""The views that a live figure can hold.
+"""The basic views of a live figure, and what all views share.
 
 Each draws itself with matplotlib for the still picture, and describes itself to views.js, which
 only looks values up and paints them.
@@ -18,36 +18,46 @@ import numpy as np
 import torch.nn.functional as F
 from einops import rearrange
 from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
 from matplotlib.patches import Rectangle
 from torch import Tensor
 
 from vitcourse.figures.assets import Assets
-from vitcourse.figures.charts import Lines
 from vitcourse.figures.style import ORANGE, colour_of
 
 Grid = tuple[int, int]
 FIRST_PICK = (0.4, 0.39)
 
 
-def _first_cell(grid: Grid) -> Grid:
+def first_cell(grid: Grid) -> Grid:
     return int(FIRST_PICK[0] * grid[0]), int(FIRST_PICK[1] * grid[1])
 
 
-def _pixels(image: Tensor) -> np.ndarray:
+def pixels_of(image: Tensor) -> np.ndarray:
     if image.is_floating_point():
         image = (image.detach().clamp(0, 1) * 255).round().byte()
     return image.permute(1, 2, 0).contiguous().numpy(force=True)
 
 
-def _frame(axes: Axes, title: str, picked_on: Grid | None) -> None:
+def frame(axes: Axes, title: str, picked_on: Grid | None) -> None:
     axes.set(title=textwrap.fill(title, 34), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
     if picked_on:
-        (row, col), (rows, cols) = _first_cell(picked_on), picked_on
+        (row, col), (rows, cols) = first_cell(picked_on), picked_on
         corner = (col / cols, 1 - (row + 1) / rows)
         box = Rectangle(corner, 1 / cols, 1 / rows, fill=False, ec=ORANGE, lw=2, zorder=3)
         box.set_transform(axes.transAxes)
         axes.add_artist(box)
+
+
+def colour_bar(axes: Axes, heat: AxesImage, label: str, aspect: float) -> None:
+    legend = axes.inset_axes((0, -0.08 / aspect, 1, 0.04 / aspect))
+    axes.figure.colorbar(heat, legend, orientation="horizontal", label=label)
+
+
+def palette_of(name: str) -> np.ndarray:
+    """256 colours, as RGBA bytes."""
+    return matplotlib.colormaps[name](np.linspace(0, 1, 256), bytes=True)
 
 
 def mosaic(tiles: Tensor, columns: int, stretch: bool = False, gap: int = 1) -> Tensor:
@@ -71,7 +81,7 @@ class Picture:
     share: float = 1
 
     def draw(self, axes: Axes) -> None:
-        pixels = _pixels(self.image)
+        pixels = pixels_of(self.image)
         height, width = pixels.shape[:2]
         axes.imshow(pixels, extent=(0, width, height, 0), interpolation="auto")
         if self.grid:
@@ -80,18 +90,18 @@ class Picture:
                 np.linspace(0, width, self.grid[1] + 1),
             )
             if self.zoom:
-                row, col = _first_cell(self.grid)
+                row, col = first_cell(self.grid)
                 axes.set(xlim=(xs[col], xs[col + 1]), ylim=(ys[row + 1], ys[row]))
             else:
                 thickness = min(0.8, 14 / max(self.grid))
                 axes.hlines(ys, 0, width, "white", lw=thickness)
                 axes.vlines(xs, 0, height, "white", lw=thickness)
-        _frame(axes, self.title, self.grid if self.pick else None)
+        frame(axes, self.title, self.grid if self.pick else None)
 
     def describe(self, assets: Assets) -> dict[str, Any]:
         return {
             "kind": "picture",
-            "image": assets.image(_pixels(self.image)),
+            "image": assets.image(pixels_of(self.image)),
             "size": list(self.image.shape[1:]),
             "grid": self.grid,
             "pick": self.pick,
@@ -124,25 +134,23 @@ class Heatmap:
     def draw(self, axes: Axes) -> None:
         values, low, high, aspect = self._scale()
         heat = axes.imshow(
-            values[_first_cell(self._grid)] if self._grid else values,
+            values[first_cell(self._grid)] if self._grid else values,
             self.palette,
             vmin=low,
             vmax=high,
             extent=(0, 1, aspect, 0),
             interpolation="nearest",
         )
-        legend = axes.inset_axes((0, -0.08 / aspect, 1, 0.04 / aspect))
-        axes.figure.colorbar(heat, legend, orientation="horizontal", label=self.label)
-        _frame(axes, self.title, self._grid if self.pick else None)
+        colour_bar(axes, heat, self.label, aspect)
+        frame(axes, self.title, self._grid if self.pick else None)
 
     def describe(self, assets: Assets) -> dict[str, Any]:
         values, low, high, aspect = self._scale()
         levels = np.rint(255 * ((values - low) / ((high - low) or 1)).clip(0, 1)).astype(np.uint8)
-        colours = matplotlib.colormaps[self.palette](np.linspace(0, 1, 256), bytes=True)
         return {
             "kind": "heatmap",
             "levels": assets.array(levels),
-            "palette": assets.array(colours),
+            "palette": assets.array(palette_of(self.palette)),
             "size": list(values.shape[-2:]),
             "aspect": aspect,
             "legend": [f"{low:.3g}", self.label, f"{high:.3g}"],
@@ -177,7 +185,7 @@ class Bars:
             axes.text(0, place, label, va="baseline")
             axes.text(1, place, text, ha="right", va="baseline")
         axes.set(xlim=(-0.04, 1.04), ylim=(max(len(rows), 4) - 0.4, -0.5))
-        _frame(axes, self.title, None)
+        frame(axes, self.title, None)
 
     def describe(self, assets: Assets) -> dict[str, Any]:
         return {"kind": "bars", "rows": self._rows()}
@@ -196,17 +204,14 @@ class Readout:
     def draw(self, axes: Axes) -> None:
         for place, (label, text) in enumerate(self.rows.items()):
             if not isinstance(text, str) and self.grid:
-                text = text[int(np.ravel_multi_index(_first_cell(self.grid), self.grid))]
+                text = text[int(np.ravel_multi_index(first_cell(self.grid), self.grid))]
             if label == self.highlight:
                 axes.axhspan(place - 0.5, place + 0.5, color=ORANGE, alpha=0.25, lw=0)
             axes.text(0, place, label, va="center", size=9, in_layout=False)
             axes.text(1, place, str(text), ha="right", va="center", size=9, in_layout=False)
         axes.set(xlim=(-0.04, 1.04), ylim=(max(len(self.rows), 7) - 0.5, -0.5))
-        _frame(axes, self.title, None)
+        frame(axes, self.title, None)
 
     def describe(self, assets: Assets) -> dict[str, Any]:
         rows = list(self.rows.items())
         return {"kind": "readout", "rows": rows, "grid": self.grid, "highlight": self.highlight}
-
-
-View = Picture | Heatmap | Bars | Readout | Lines

@@ -9,7 +9,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import anywidget
 import ipywidgets
@@ -18,8 +18,8 @@ import traitlets
 
 from vitcourse.errors import CourseError
 from vitcourse.figures.assets import Assets
-from vitcourse.figures.stills import Still, still
-from vitcourse.figures.views import FIRST_PICK, View
+from vitcourse.figures.stills import Drawable, Still, still
+from vitcourse.figures.views import FIRST_PICK
 
 HERE = Path(__file__).parent
 MOST_FRAMES = 5000
@@ -27,6 +27,14 @@ MOST_FRAMES = 5000
 KINDS = {ipywidgets.SelectionSlider: "slider", ipywidgets.ToggleButtons: "buttons"}
 Control: TypeAlias = ipywidgets.SelectionSlider | ipywidgets.ToggleButtons
 Options = Iterable[Any] | Mapping[str, Any]  # values, or values by label
+
+
+class View(Drawable, Protocol):
+    @property
+    def title(self) -> str: ...
+
+    def describe(self, assets: Assets) -> dict[str, Any]:
+        """What views.js needs to paint it. Its painter is named by "kind"."""
 
 
 def _control(kind: type, label: str, options: Options, value: Any, **style: str) -> Control:

@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 # nbgrader starts alembic by name, and Jupyter starts kernels the same way.
 RUN := PATH="$(BIN):$$PATH"
 
-.PHONY: book test test-all lab release records
+.PHONY: book test test-all lab release records measurements
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -36,3 +36,7 @@ records: .venv/installed
 	  $(RUN) vitcourse train $$recipe --seed $$seed \
 	    --out vitcourse/records/runs/$$recipe.seed$$seed.json || exit; \
 	done
+
+# Runs the chapters that record results of their own code. Chapter 08 times itself: keep idle.
+measurements: .venv/installed
+	$(RUN) VITCOURSE_MEASURE=1 jupyter execute $$(grep -l "measurements.recorded" solutions/*/*.ipynb)

@@ -12,6 +12,11 @@ parts:
       - file: notebooks/03-positions/03-positions
       - file: notebooks/04-cls/04-cls
       - file: notebooks/05-encoder/05-encoder
+  - caption: Understand it
+    chapters:
+      - file: notebooks/06-data-hunger/06-data-hunger
+      - file: notebooks/07-attention/07-attention
+      - file: notebooks/08-swin/08-swin
   - caption: Reference
     chapters:
       - file: book/references

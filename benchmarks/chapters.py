@@ -31,7 +31,7 @@ def main() -> None:
         notebook.cells.append(nbformat.v4.new_code_cell(PEAK))
         NotebookClient(notebook, timeout=None).execute()
         code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        training = sum(seconds(cell) for cell in code if "report=" in cell.source)
+        training = sum(seconds(cell) for cell in code if "Monitor()" in cell.source)
         memory = float(code[-1].outputs[0].text)
         started = time.perf_counter()
         command = [sys.executable, "-m", "vitcourse", "grade", str(file)]

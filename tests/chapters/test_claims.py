@@ -5,7 +5,8 @@ from statistics import mean
 import pytest
 
 from vitcourse import records
-from vitcourse.training.recipes import POOL_RATES
+from vitcourse.records import measurements
+from vitcourse.training.recipes import BEST_RATES, POOL_RATES, RIVAL_RATES, SWEEP_SIZES
 
 
 def score(recipe, validation=False):
@@ -37,3 +38,65 @@ def test_chapters_04_and_05_on_the_probe():
     (probe,) = records.load("cifar-probe-pretrained")
     assert (probe.train_size, probe.test_size) == (1000, 2000)
     assert score("cifar-quick") < score("cifar-probe-pretrained") - 10
+
+
+def test_chapter_06_gives_each_design_its_best_rate_and_a_like_size():
+    for design, rates in RIVAL_RATES.items():
+        scores = {rate: score(f"cifar-rate-{design}-{rate}", validation=True) for rate in rates}
+        assert max(scores, key=scores.get) == BEST_RATES[design]
+        for size in SWEEP_SIZES:
+            runs = records.load(f"cifar-sweep-{design}-{size}")
+            assert len(runs) == 3 and all(run.curves["step"][-1] == 800 for run in runs)
+            assert runs[0].parameters == pytest.approx(100_000, rel=0.1)
+
+
+def test_chapter_06_on_the_sweep():
+    vit, hybrid, resnet = (
+        {size: score(f"cifar-sweep-{design}-{size}") for size in SWEEP_SIZES}
+        for design in ("vit", "hybrid", "resnet")
+    )
+    assert all(10 <= round(resnet[size] - vit[size]) <= 12 for size in SWEEP_SIZES)
+    assert abs(resnet[500] - vit[1500]) < 1 and abs(resnet[1500] - vit[5000]) < 1
+    assert all(2 <= round(hybrid[size] - vit[size]) <= 4 for size in (500, 1500, 5000))
+    assert all(abs(hybrid[size] - vit[size]) < 1 for size in (15_000, 50_000))
+    assert all(line[50_000] - line[15_000] < 1.5 for line in (vit, hybrid, resnet))
+    assert score("cifar-finetune") > score("cifar-full") > score("cifar-standard")
+
+
+def test_chapter_06_on_the_ablation():
+    def gain(before, after):
+        return round(score(f"cifar-ablation-{after}") - score(f"cifar-ablation-{before}"))
+
+    first, last = (records.load(f"cifar-ablation-{s}")[0] for s in ("textbook", "fewer-patches"))
+    assert [round(100 * run.test_accuracy) for run in (first, last)] == [55, 71]
+    assert round(first.train_seconds / last.train_seconds) == 6
+    assert gain("mean", "muon") == gain("muon", "whitening") == 9
+    assert gain("sinusoids", "mimetic") == -1
+
+
+def test_chapter_07_on_distance_and_entropy():
+    def span(*blocks):
+        heads = [far for block in blocks for far in found["distance"][block - 1]]
+        return round(min(heads)), round(max(heads))
+
+    found = measurements.load("attention-heads")
+    assert found["images"] >= 128
+    table = [span(1), span(3), span(6), span(10, 11, 12)]
+    assert table == [(0, 116), (20, 114), (64, 108), (106, 124)]
+    assert span(9)[0] >= 100 > span(8)[0] and span(2)[0] == pytest.approx(20, abs=4)
+    assert all(mean(block) == pytest.approx(40, abs=8) for block in found["tokens"][8:11])
+
+
+def test_chapter_07_on_deletion_and_cka():
+    chances = measurements.load("attention-deletion")["chances"]
+    whole, random, last, rollout = (100 * mean(each) for each in chances.values())
+    assert (round(whole - random), round(whole - rollout)) == (6, 40) and abs(last - rollout) < 5
+    found = measurements.load("cka")
+    table = found["cka"]["normalised, left out"]
+    assert (round(table[3][9], 2), round(table[13 + 2][13 + 6], 2)) == (0.62, 0.51)
+    assert found["images"] >= 128 and max(found["longest token over median"]) > 30
+
+
+def test_chapter_08_on_the_shift():
+    shifted, unshifted = (records.accuracies(f"cifar-swin-{k}") for k in ("shifted", "unshifted"))
+    assert round(mean(shifted) - mean(unshifted), 1) == 0.9 and min(shifted) > max(unshifted)

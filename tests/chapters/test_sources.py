@@ -1,4 +1,4 @@
-"""What every source notebook must be like, and what chapter 05's classes must do."""
+"""What every source notebook must be like, and what the student's whole models must do."""
 
 import re
 
@@ -54,3 +54,11 @@ def test_the_student_s_vit_matches_transformers_at_224_and_384(published_logits)
     load_weights(mine, published.state_dict())
     for images, want in published_logits:
         assert (mine(images) - want).abs().max() < 1e-3
+
+
+@torch.no_grad()
+def test_the_student_s_swin_matches_transformers(swin_t, published_swin_logits):
+    namespace = answers.solved_namespace("08-swin") | {"swin": swin_t, "origin": "Published"}
+    exec(answers.cell("08-swin", "your-swin"), namespace)
+    images, want = published_swin_logits[0]
+    assert (namespace["mine"](images) - want).abs().max() < 1e-3

@@ -47,3 +47,16 @@ def test_stand_ins_are_taken_away_after_a_failure():
     with pytest.raises(KeyError), check.given(namespace, mine=2, missing=3):
         raise KeyError
     assert namespace == {"mine": 1}
+
+
+def test_near_takes_any_kind_of_number_and_nothing_else():
+    for got in (0.50001, torch.tensor(0.5)):
+        check.near(got, 0.5, "x")
+    for got, message in [
+        (0.501, "got 0.501"),
+        (float("nan"), "got nan"),
+        (None, "return"),
+        ([0.5], "a number"),
+    ]:
+        with pytest.raises(check.CheckFailed, match=message):
+            check.near(got, 0.5, "x")

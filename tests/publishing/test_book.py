@@ -21,6 +21,15 @@ def test_the_site_holds_no_answer_test_or_key():
     assert course.leaks(file.read_text(encoding="utf-8") for file in files) == []
 
 
+def test_no_figure_is_over_5_mb():
+    sizes = [
+        f.stat().st_size
+        for f in HTML.rglob("*.js")
+        if f.read_bytes().startswith(b"vitcourseLoaded")
+    ]
+    assert 4e6 < max(sizes) <= 5e6  # the largest holds every head of ViT-B/16
+
+
 @pytest.mark.parametrize("chapter", course.CHAPTERS)
 def test_every_control_changes_its_figure_with_no_network(chapter, page):
     faults = []

@@ -37,7 +37,11 @@ class _Axis:
             low, high = low - margin, high + margin
             ticks = set(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
         short = EngFormatter(sep="")  # 14M for 14,000,000
-        labels = {t: short(t) if t >= 1e4 else f"{t:,g}" for t in sorted(ticks) if low <= t <= high}
+        labels = {
+            t: short(t) if t >= 1e4 and t % 1000 == 0 else f"{t:,g}"
+            for t in sorted(ticks)
+            if low <= t <= high
+        }
         return cls(low, high, log, labels)
 
     def place(self, value: float) -> float:

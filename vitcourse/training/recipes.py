@@ -37,7 +37,7 @@ QUICK = Recipe(
     "cifar10",
     SMALL_VIT,
     Settings(
-        4.6,
+        4,
         rate=0.03,
         adam_rate=0.004,
         weight_decay=0.03,

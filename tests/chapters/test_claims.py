@@ -100,3 +100,10 @@ def test_chapter_07_on_deletion_and_cka():
 def test_chapter_08_on_the_shift():
     shifted, unshifted = (records.accuracies(f"cifar-swin-{k}") for k in ("shifted", "unshifted"))
     assert round(mean(shifted) - mean(unshifted), 1) == 0.9 and min(shifted) > max(unshifted)
+
+
+def test_chapter_08_on_time():
+    timed = measurements.load("window-time")
+    whole, windowed = (dict(zip(timed["sides"], ms, strict=True)) for ms in timed["ms"].values())
+    assert (round(whole[56]), round(windowed[56])) == (44, 8) and whole[14] < windowed[14]
+    assert (round(whole[56] / windowed[56], 1), round(whole[112] / windowed[112])) == (5.4, 18)

@@ -31,7 +31,8 @@ def resample(table: Tensor, old: Grid, new: Grid, prefix: int) -> Tensor:
     return torch.cat([table[:, :prefix], rearrange(picture, "1 D rows cols -> 1 (rows cols) D")], 1)
 
 
-def _noise(*shape: int) -> nn.Parameter:
+def noise(*shape: int) -> nn.Parameter:
+    """The start of a learned table of positions."""
     table = torch.empty(shape)
     # On the meta device there is nothing to fill, and trying makes torch import its compiler.
     return nn.Parameter(table if table.is_meta else table.normal_(std=0.02))
@@ -60,7 +61,7 @@ class Learned1D(Positions):
 
     def __init__(self, config: ViTConfig) -> None:
         super().__init__(config)
-        self.table = _noise(1, config.tokens, config.width)
+        self.table = noise(1, config.tokens, config.width)
 
     def native(self) -> Tensor:
         return self.table
@@ -71,7 +72,7 @@ class Learned2D(Positions):
 
     def __init__(self, config: ViTConfig) -> None:
         super().__init__(config)
-        self.rows, self.cols = (_noise(side, config.width // 2) for side in config.grid)
+        self.rows, self.cols = (noise(side, config.width // 2) for side in config.grid)
 
     def native(self) -> Tensor:
         return self.blank_prefix(side_by_side(self.rows, self.cols))

@@ -3,9 +3,10 @@
 import torch
 import torch.nn.functional as F
 from einops import rearrange
-from torch import Tensor, nn
+from torch import Tensor
 
 from vitcourse.models.layers import Attention
+from vitcourse.models.positions import noise
 
 
 def pad_grid(grid: Tensor, multiple: int) -> Tensor:
@@ -48,7 +49,7 @@ class WindowAttention(Attention):
     def __init__(self, width: int, heads: int, window: int, shift: int) -> None:
         super().__init__(width, heads)
         self.window, self.shift = window, shift
-        self.bias_table = nn.Parameter(0.02 * torch.randn((2 * window - 1) ** 2, heads))
+        self.bias_table = noise((2 * window - 1) ** 2, heads)
 
     def forward(self, tokens: Tensor) -> Tensor:
         batch, rows, cols, _ = tokens.shape

@@ -20,23 +20,27 @@ c.GenerateAssignment.preprocessors = [
     "nbgrader.preprocessors.ComputeChecksums",
 ]
 
+c.Autograde.exporter_class = "vitcourse.grading.exporter.SubmissionExporter"
 c.Autograde.sanitize_preprocessors = [
-    "vitcourse.grading.rebuild.Rebuild",
     "nbgrader.preprocessors.ClearOutput",
     "nbgrader.preprocessors.OverwriteCells",
-    "nbgrader.preprocessors.CheckCellMetadata",
 ]
 c.Autograde.autograde_preprocessors = [
     "vitcourse.grading.execute.RunTests",
-    "nbgrader.preprocessors.LimitOutput",
     "nbgrader.preprocessors.SaveAutoGrades",
     "nbgrader.preprocessors.AssignLatePenalties",
 ]
-c.KernelManager.transport_encryption = "auto"
-c.Execute.skip_cells_with_tag = "demo"  # for `nbgrader validate`
 
+# For `nbgrader validate`
+c.KernelManager.transport_encryption = "auto"
+c.Execute.skip_cells_with_tag = "demo"
+
+c.ExportApp.plugin_class = "vitcourse.grading.export.CsvExport"
+
+c.GenerateFeedback.force = True  # or a page would keep the marks that it was first made with
 c.GenerateFeedback.preprocessors = [
     "nbgrader.preprocessors.GetGrades",
+    "vitcourse.grading.feedback.ExplainQuizzes",
     "nbgrader.preprocessors.ClearHiddenTests",
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
 ]

@@ -1,6 +1,8 @@
 """The repository's chapters, as the tests need them."""
 
+import csv
 import html
+import json
 import re
 import shutil
 import subprocess
@@ -46,6 +48,19 @@ def copy_of_course(folder):
     shutil.copytree(ROOT / "solutions", folder / "solutions")
     shutil.copy(ROOT / "nbgrader_config.py", folder)
     return folder
+
+
+def hand_in(root, student, chapter, notebook, name=None):
+    """`notebook` may be the bytes of a file. It is not validated, since students' are not."""
+    (folder := root / "submitted" / student / chapter).mkdir(parents=True, exist_ok=True)
+    file = folder / (name or f"{chapter}.ipynb")
+    file.write_bytes(notebook if isinstance(notebook, bytes) else json.dumps(notebook).encode())
+    return file
+
+
+def exported(root):
+    with (root / "grades.csv").open(encoding="utf-8", newline="") as file:
+        return {(row["student_id"], row["assignment"]): row for row in csv.DictReader(file)}
 
 
 def run(*command, ok=True, **options):

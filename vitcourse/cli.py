@@ -55,6 +55,23 @@ def grade(
 
 
 @app.command()
+def autograde(
+    assignments: Annotated[list[str] | None, typer.Argument(help="[default: all]")] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="[default: one a core]")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade finished work again.")] = False,
+) -> None:
+    """Grade a class into nbgrader's gradebook, and write summary.html."""
+    from vitcourse.grading import batch
+
+    summary = batch.autograde(assignments or [], jobs, force)
+    Path("summary.html").write_text(summary.page(), encoding="utf-8")
+    for row in summary.unscored():
+        print(f"{row.student}, {row.assignment}: {row.reason or row.state}")
+    print(f"{summary.counts()}. Wrote summary.html")
+    raise typer.Exit(bool(summary.unscored()))
+
+
+@app.command()
 def recipes(
     outdated: Annotated[
         bool, typer.Option("--outdated", help="List each recipe and seed that lacks a record.")

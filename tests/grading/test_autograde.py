@@ -1,7 +1,5 @@
 """The stock nbgrader commands on a fresh copy of the course."""
 
-import csv
-
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
@@ -45,8 +43,7 @@ def graded(tmp_path_factory):
     work += [("blank", c, course.release(c)) for c in course.CHAPTERS]
     work += [("untidy", CHAPTER, untidy()), ("mistaken", CHAPTER, mistaken())]
     for student, chapter, notebook in work:
-        (folder := root / "submitted" / student / chapter).mkdir(parents=True)
-        nbformat.write(notebook, folder / f"{chapter}.ipynb")
+        course.hand_in(root, student, chapter, notebook)
     run("nbgrader", "generate_assignment", "*", cwd=root)
     run("nbgrader", "autograde", "*", cwd=root)
     run("nbgrader", "export", cwd=root)
@@ -54,9 +51,7 @@ def graded(tmp_path_factory):
 
 
 def score(root, student, chapter):
-    with (root / "grades.csv").open() as file:
-        rows = {(row["student_id"], row["assignment"]): row for row in csv.DictReader(file)}
-    return float(rows[student, chapter]["score"])
+    return float(course.exported(root)[student, chapter]["score"])
 
 
 @pytest.mark.parametrize("chapter", course.CHAPTERS)

@@ -41,15 +41,14 @@ def test_answers_are_found_when_ids_and_metadata_are_gone():
     notebook = course.solved(CHAPTER)
     for each in notebook.cells:
         each.metadata, each.id = {}, f"x{id(each)}"
-    texts = [each.source for each in rebuild(course.source(CHAPTER), notebook).cells]
+    texts = [each.source for each in rebuild(course.source(CHAPTER), notebook.cells).cells]
     test = texts.index(cell(course.source(CHAPTER), "attention-bill-test").source)
     assert texts[test - 1] == cell(course.source(CHAPTER), "attention-bill").source
 
 
 def test_a_deleted_answer_is_not_filled_in_from_the_source():
-    notebook = course.release(CHAPTER)
-    notebook.cells = notebook.cells[:1]
-    assert "BEGIN SOLUTION" not in nbformat.writes(rebuild(course.source(CHAPTER), notebook))
+    cells = course.release(CHAPTER).cells[:1]
+    assert "BEGIN SOLUTION" not in nbformat.writes(rebuild(course.source(CHAPTER), cells))
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,22 @@
 """Scoring one notebook on the student's own machine, with the steps that autograding uses."""
 
+import shutil
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
-from traitlets.config import Config
 
 from vitcourse.errors import CourseError
-from vitcourse.exercises.cells import for_students, has_tag, is_answer, is_test
+from vitcourse.exercises.cells import has_tag, is_test
 from vitcourse.exercises.release import released_notebooks
 from vitcourse.grading.execute import RunTests
-from vitcourse.grading.rebuild import identity, rebuild
-
-# Without this, the kernel greets every student with a warning about eavesdropping.
-ENCRYPTED = Config({"KernelManager": {"transport_encryption": "auto"}})
+from vitcourse.grading.interpreter import CannotConfine
+from vitcourse.grading.rebuild import rebuild
+from vitcourse.grading.submissions import likeness, read_cells
 
 
 @dataclass(frozen=True)
@@ -38,28 +36,21 @@ class Report:
     marks: list[Mark]
 
 
-def _read(file: Path) -> NotebookNode:
-    try:
-        return nbformat.reads(file.read_text(encoding="utf-8-sig"), as_version=4)
-    except OSError as error:
-        raise CourseError(f"Cannot open {file} ({error.strerror}): check the path.") from error
-    except (ValueError, AttributeError, AssertionError, nbformat.ValidationError) as error:
-        raise CourseError(
-            f"{file} is not a whole Jupyter notebook: save it again as .ipynb from JupyterLab."
-        ) from error
+def _best_match(cells: list[NotebookNode], files: Iterable[Path]) -> Path | None:
+    """The chapter that shares most cells with the submission, whatever its file is called."""
+    shared = {file: likeness(cells, nbformat.read(file, as_version=4)) for file in files}
+    return max(filter(shared.get, shared), key=shared.__getitem__, default=None)
 
 
-def _best_match(submission: NotebookNode, files: Iterable[Path]) -> Path | None:
-    """The chapter that shares most code cells with the submission, whatever its file is called."""
-    clues = {clue for cell in submission.cells for clue in (identity(cell), cell.source.strip())}
-    shared = {}
-    for file in files:
-        tests = [
-            cell for cell in for_students(_read(file)).cells if is_test(cell) or is_answer(cell)
-        ]
-        shared[file] = sum(bool({cell.id, cell.source.strip()} & clues) for cell in tests)
-    best = max(shared, key=shared.__getitem__, default=None)
-    return best if best and shared[best] > 1 else None  # any chapter has one "YOUR ANSWER HERE"
+def _run(notebook: NotebookNode, modules: Iterable[Path]) -> None:
+    """Confined as in a class, so that the score is the same, unless the system cannot do that."""
+    with tempfile.TemporaryDirectory() as folder:
+        for module in modules:
+            shutil.copy(module, folder)
+        try:
+            RunTests().preprocess(notebook, {"metadata": {"path": folder}})
+        except CannotConfine:
+            RunTests(confine=False).preprocess(notebook, {"metadata": {"path": folder}})
 
 
 def _mark(test: NotebookNode) -> Mark:
@@ -70,7 +61,7 @@ def _mark(test: NotebookNode) -> Mark:
 
 def grade(file: Path, solutions: Path | None = None) -> Report:
     """Look for the source in `solutions`, or else in a solutions/ folder here or above `file`."""
-    submission = _read(file)
+    submission = read_cells(file)
     nearby = [place / "solutions" for place in (Path.cwd(), *file.resolve().parents)]
     folders = [solutions] if solutions else list(dict.fromkeys(nearby))
     names = [release.relative_to(release.parent.parent) for release in released_notebooks()]
@@ -85,14 +76,8 @@ def grade(file: Path, solutions: Path | None = None) -> Report:
     if not chapter:
         raise CourseError(f"{file} is not a chapter of this course: check the path.")
 
-    notebook = rebuild(_read(chapter), submission)
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            RunTests(config=ENCRYPTED).preprocess(notebook, {"metadata": {"path": scratch}})
-        except DeadKernelError as error:
-            raise CourseError(
-                f"A cell of {file} stopped Python itself: run the notebook from the top to find it."
-            ) from error
+    notebook = rebuild(nbformat.read(chapter, as_version=4), submission)
+    _run(notebook, file.parent.glob("*.py"))
     marks = [
         _mark(cell)
         for cell in notebook.cells

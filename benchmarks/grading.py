@@ -1,0 +1,73 @@
+"""Grading 30 submissions of a chapter, beside stock nbgrader at its best. Scores must agree."""
+
+import csv
+import shutil
+import subprocess
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+
+from vitcourse.exercises.cells import for_students, is_answer
+
+CHAPTERS, STUDENTS = ("01-patches", "05-encoder"), 30
+STOCK = """
+for name in ("exporter_class", "sanitize_preprocessors", "autograde_preprocessors"):
+    del c.Autograde[name]
+c.Execute.shutdown_kernel = "immediate"
+"""
+
+
+def attempt(source: nbformat.NotebookNode, student: int) -> nbformat.NotebookNode:
+    """In turn: all right, every second answer wrong, and blank."""
+    notebook = for_students(source)
+    pairs = [p for p in zip(notebook.cells, source.cells, strict=True) if is_answer(p[0])]
+    for place, (mine, model) in enumerate(pairs if student % 3 < 2 else []):
+        wrong = student % 3 and place % 2
+        mine.source = model.source.replace("return ", "return 1, ") if wrong else model.source
+    return notebook
+
+
+def timed(root: Path, *command: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, cwd=root, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def prepare(root: Path, chapter: str) -> None:
+    shutil.copytree("solutions", root / "solutions")
+    shutil.copy("nbgrader_config.py", root)
+    timed(root, "nbgrader", "generate_assignment", chapter)
+    source = nbformat.read(root / "solutions" / chapter / f"{chapter}.ipynb", as_version=4)
+    for student in range(STUDENTS):
+        (folder := root / "submitted" / f"s{student:03}" / chapter).mkdir(parents=True)
+        nbformat.write(attempt(source, student), folder / f"{chapter}.ipynb")
+
+
+def scores(root: Path) -> dict[str, str]:
+    timed(root, "nbgrader", "export")
+    with (root / "grades.csv").open(encoding="utf-8") as file:
+        return {row["student_id"]: row["score"] for row in csv.DictReader(file)}
+
+
+def main() -> None:
+    print("| Chapter | Stock | `nbgrader autograde` | `vitcourse autograde --jobs 2` |")
+    print("| --- | ---: | ---: | ---: |")
+    for chapter in CHAPTERS:
+        with TemporaryDirectory() as folder:
+            stock, ours, parallel = roots = [Path(folder, name) for name in "abc"]
+            prepare(stock, chapter)
+            for root in roots[1:]:
+                shutil.copytree(stock, root)
+            with (stock / "nbgrader_config.py").open("a") as settings:
+                settings.write(STOCK)
+            base, *times = (
+                timed(stock, "nbgrader", "autograde", chapter),
+                timed(ours, "nbgrader", "autograde", chapter),
+                timed(parallel, "vitcourse", "autograde", chapter, "--jobs", "2"),
+            )
+            if not scores(stock) == scores(ours) == scores(parallel):
+                raise SystemExit(f"The scores for {chapter} differ.")
+        cells = " | ".join(f"{taken:.1f} s ({base / taken:.1f}x)" for taken in times)
+        print(f"| {chapter} | {base:.1f} s | {cells} |", flush=True)

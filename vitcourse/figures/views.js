@@ -218,7 +218,9 @@ function vitcourseFigure(host, spec) {
         const style = { stroke: colour, "stroke-width": 2, "stroke-dasharray": dashes.map((d) => 2 * d).join(" ") };
         if (joined) line(points, style);
         for (const [x, y, least, most] of marked ? points : []) {
-          line([[x, least], [x, most]], { stroke: colour, "stroke-width": 1.5 });
+          const bar = { stroke: colour, "stroke-width": 1.2 };
+          line([[x, least], [x, most]], bar);
+          for (const end of most > least ? [least, most] : []) line([[x - 0.02, end], [x + 0.02, end]], bar);
           shape(svg, "circle", { cx: across(x), cy: up(y), r: 2.6, fill: colour });
         }
         const entry = add(key, "span");

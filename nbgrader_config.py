@@ -43,4 +43,5 @@ c.GenerateFeedback.preprocessors = [
     "vitcourse.grading.feedback.ExplainQuizzes",
     "nbgrader.preprocessors.ClearHiddenTests",
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+    "vitcourse.grading.feedback.WrapMessages",
 ]

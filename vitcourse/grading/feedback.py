@@ -1,4 +1,4 @@
-"""A step of `nbgrader generate_feedback`, which runs before the hidden tests are removed."""
+"""Steps of `nbgrader generate_feedback`."""
 
 import ast
 
@@ -10,7 +10,7 @@ from vitcourse.exercises.cells import has_tag, is_test
 
 
 class ExplainQuizzes(NbGraderPreprocessor):
-    """A wrong answer has had its explanation. This gives it to right and blank ones too."""
+    """A wrong answer has had its explanation. This reads it off the hidden test for the rest."""
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: dict, index: int
@@ -23,3 +23,11 @@ class ExplainQuizzes(NbGraderPreprocessor):
                         if why not in said:
                             cell.outputs.append(new_output("stream", text=why))
         return cell, resources
+
+
+class WrapMessages(NbGraderPreprocessor):
+    """The stock page lets a long message run off to the right."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
+        resources["inlining"]["css"].append("pre { white-space: pre-wrap; word-break: normal; }")
+        return nb, resources

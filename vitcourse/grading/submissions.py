@@ -25,26 +25,30 @@ def _essentials(cell: NotebookNode) -> NotebookNode:
     return NotebookNode(id=str(name), cell_type=cell.cell_type, source=text)
 
 
-def read_cells(file: Path) -> list[NotebookNode]:
-    """The `id`, `cell_type` and `source` of each cell. Nothing else of a student's is used."""
+def _parse(file: Path) -> list[NotebookNode]:
     try:
-        too_large = file.stat().st_size > MOST_MEGABYTES * 1e6
-        text = "{}" if too_large else file.read_text(encoding="utf-8-sig")
-        stored = [] if too_large else nbformat.convert(nbformat.reader.reads(text), 4).cells
-        cells = list(map(_essentials, stored))
-    except OSError as error:
-        raise Flagged(f"Cannot open {file} ({error.strerror}): check the path.") from None
+        notebook = nbformat.reader.reads(file.read_text(encoding="utf-8-sig"))
+        return list(map(_essentials, nbformat.convert(notebook, 4).cells))
     except (ValueError, AttributeError, TypeError, RecursionError, nbformat.ValidationError):
         raise Flagged(
             f"{file.name} is unreadable, as it is not a whole Jupyter notebook: save it again as "
             ".ipynb from JupyterLab."
         ) from None
-    if too_large or len(cells) > MOST_CELLS or sum(len(c.source) for c in cells) > MOST_CHARACTERS:
-        raise Flagged(
-            f"{file.name} is over the limit of {MOST_MEGABYTES} MB, {MOST_CELLS:,} cells or "
-            f"{MOST_CHARACTERS:,} typed characters: clear its outputs and remove spare cells."
-        )
-    return cells
+
+
+def read_cells(file: Path) -> list[NotebookNode]:
+    """The `id`, `cell_type` and `source` of each cell. Nothing else of a student's is used."""
+    try:
+        if file.stat().st_size <= MOST_MEGABYTES * 1e6:
+            cells = _parse(file)
+            if len(cells) <= MOST_CELLS and sum(len(c.source) for c in cells) <= MOST_CHARACTERS:
+                return cells
+    except OSError as error:
+        raise Flagged(f"Cannot open {file} ({error.strerror}): check the path.") from None
+    raise Flagged(
+        f"{file.name} is over the limit of {MOST_MEGABYTES} MB, {MOST_CELLS:,} cells or "
+        f"{MOST_CHARACTERS:,} typed characters: clear its outputs and remove spare cells."
+    )
 
 
 def likeness(cells: Iterable[NotebookNode], source: NotebookNode) -> int:

@@ -4,11 +4,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+from nbgrader.api import Grade, Gradebook
 
-from benchmarks.grading import attempt, copy_course, hand_in, timed
+from benchmarks.grading import STOCK, attempt, copy_course, hand_in, timed
 
 CHAPTER = "03-positions"
-STOCK_PAGES = 'del c.GenerateFeedback["exporter_class"]\n'
 
 
 def class_of(root: Path, students: int) -> dict[str, float]:
@@ -26,13 +26,16 @@ def class_of(root: Path, students: int) -> dict[str, float]:
     times["collect"] = timed(root, "nbgrader", "collect", CHAPTER)
     times["vitcourse autograde"] = timed(root, "vitcourse", "autograde")
     times["vitcourse autograde, with nothing new"] = timed(root, "vitcourse", "autograde")
+    with Gradebook(f"sqlite:///{root}/gradebook.db") as gradebook:  # feedback needs every mark
+        for grade in gradebook.db.query(Grade).filter_by(auto_score=None):
+            grade.manual_score, grade.needs_manual_grade = 2, False
+        gradebook.db.commit()
     for step in ("generate_feedback", "release_feedback"):
         times[step] = timed(root, "nbgrader", step, CHAPTER)
     times["export"] = timed(root, "nbgrader", "export")
-    with (root / "nbgrader_config.py").open("a") as settings:
-        settings.write(STOCK_PAGES)
-    stock = timed(root, "nbgrader", "generate_feedback", CHAPTER)
-    return times | {"generate_feedback, with the stock exporter": stock}
+    (root / "nbgrader_config.py").write_text(STOCK, encoding="utf-8")
+    stock = timed(root, "nbgrader", "generate_feedback", CHAPTER, "--force")
+    return times | {"generate_feedback, by stock nbgrader": stock}
 
 
 def one_notebook(root: Path, copies: int) -> float:

@@ -12,9 +12,10 @@ import nbformat
 from vitcourse.exercises.cells import for_students, is_answer
 
 CHAPTERS, STUDENTS = ("01-patches", "05-encoder"), 30
-STOCK = """
-for name in ("exporter_class", "sanitize_preprocessors", "autograde_preprocessors"):
-    del c.Autograde[name]
+STOCK = """c = get_config()
+c.CourseDirectory.course_id = "vitcourse"
+c.CourseDirectory.source_directory = "solutions"
+c.Execute.skip_cells_with_tag = "demo"
 c.Execute.shutdown_kernel = "immediate"
 """
 
@@ -39,9 +40,10 @@ def timed(root: Path, *command: str) -> float:
     return time.perf_counter() - started
 
 
-def copy_course(root: Path, chapters: str) -> None:
+def copy_course(root: Path, chapters: str, stock: bool = False) -> None:
     shutil.copytree("solutions", root / "solutions")
-    shutil.copy("nbgrader_config.py", root)
+    settings = STOCK if stock else Path("nbgrader_config.py").read_text(encoding="utf-8")
+    (root / "nbgrader_config.py").write_text(settings, encoding="utf-8")
     timed(root, "nbgrader", "generate_assignment", chapters)
 
 
@@ -50,8 +52,8 @@ def hand_in(root: Path, student: str, chapter: str, notebook: nbformat.NotebookN
     nbformat.write(notebook, folder / f"{chapter}.ipynb")
 
 
-def prepare(root: Path, chapter: str) -> None:
-    copy_course(root, chapter)
+def prepare(root: Path, chapter: str, stock: bool) -> None:
+    copy_course(root, chapter, stock)
     source = nbformat.read(root / "solutions" / chapter / f"{chapter}.ipynb", as_version=4)
     for student in range(STUDENTS):
         hand_in(root, f"s{student:03}", chapter, attempt(source, student))
@@ -70,11 +72,8 @@ def main() -> None:
     for chapter in CHAPTERS:
         with TemporaryDirectory() as folder:
             stock, ours, parallel = roots = [Path(folder, name) for name in "abc"]
-            prepare(stock, chapter)
-            for root in roots[1:]:
-                shutil.copytree(stock, root)
-            with (stock / "nbgrader_config.py").open("a") as settings:
-                settings.write(STOCK)
+            for root in roots:
+                prepare(root, chapter, stock=root is stock)
             base, *times = (
                 timed(stock, "nbgrader", "autograde", chapter),
                 timed(ours, "nbgrader", "autograde", chapter),

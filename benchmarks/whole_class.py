@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 import psutil
 
-from benchmarks.grading import copy_course, hand_in, scores, spoilt
+from benchmarks.grading import copy_course, hand_in, scores, spoilt, timed
 from vitcourse.exercises.cells import for_students, is_test
 
 STUDENTS = 300
@@ -57,10 +57,12 @@ def main() -> None:
         seconds = time.perf_counter() - started
         exported = scores(root)
         exporting = time.perf_counter() - started - seconds
+        again = timed(root, "vitcourse", "autograde")
     wrong = [key for key, points in expected.items() if exported[key] != str(points)]
     quarter = len(memory) // 4 + 1
     peaks = (f"{max(memory[i : i + quarter]):.2f}" for i in range(0, len(memory), quarter))
     print(f"{len(expected):,} notebooks in {seconds:.0f} s, and exported in {exporting:.0f} s.")
+    print(f"A run with nothing new took {again:.1f} s.")
     print(f"Peak memory in each quarter of the run: {', '.join(peaks)} GiB.")
     if wrong:
         raise SystemExit(f"{len(wrong)} scores are not as expected, such as {wrong[:5]}.")

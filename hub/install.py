@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hub import accounts
 from hub.site import Refused, Site
+from vitcourse.grading import UPGRADE
 
 COURSE = Path(__file__).resolve().parents[1]
 PROXY = "configurable-http-proxy@5.1.0"  # later ones want a newer Node.js than Debian 12 has
@@ -43,6 +44,10 @@ def _course(site: Site, instructor: str) -> None:
         for name in ("solutions", "nbgrader_config.py"):
             files.add(COURSE / name, name)
     site.run_as(instructor, "tar", "--extract", "--skip-old-files", input=archive.getvalue())
+    try:
+        site.run_as(instructor, "grep", "--quiet", "configure(c)", "nbgrader_config.py")
+    except subprocess.CalledProcessError:
+        print(f"{instructor} has a step to take before grading. {UPGRADE}")
 
 
 def _closed_on_the_way_to(place: Path) -> list[Path]:

@@ -22,7 +22,7 @@ app = typer.Typer(
 
 @app.command()
 def init(folder: Path) -> None:
-    """Copy the student notebooks into FOLDER. Notebooks already there are left alone."""
+    """Copy the student notebooks into FOLDER. Files already there are left alone."""
     from vitcourse.exercises.release import copy_notebooks
 
     for file, new in copy_notebooks(folder).items():
@@ -50,10 +50,10 @@ def grade(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Score one of your notebooks, and say why any mark was lost."""
-    from vitcourse.grading.interpreter import start_early
+    from vitcourse.grading.running.workers import start_early
 
     start_early()
-    from vitcourse.grading import self_study
+    from vitcourse.grading.marking import self_study
 
     report = self_study.grade(notebook, solutions)
     if as_json:
@@ -64,6 +64,8 @@ def grade(
         if mark.message:
             print(f"     {mark.message}")
     print(f"\n{report.chapter}: {report.score:g} of {report.max_score:g} automatic points.")
+    if report.suspicion:
+        print(f"In a class, this would be flagged for the instructor, as {report.suspicion}.")
     if not report.hidden_tests:
         print(
             "No solutions folder was found, so only the visible tests ran and the quiz was not "
@@ -78,14 +80,16 @@ def autograde(
     force: Annotated[bool, typer.Option("--force", help="Grade finished work again.")] = False,
 ) -> None:
     """Grade a class into nbgrader's gradebook, and write summary.html."""
-    from vitcourse.grading import batch
+    from vitcourse.grading.running.workers import start_early
 
-    summary = batch.autograde(assignments or [], jobs, force)
-    Path("summary.html").write_text(summary.page(), encoding="utf-8")
-    for row in summary.unscored():
-        print(f"{row.student}, {row.assignment}: {row.reason or row.state}")
+    start_early()
+    from tqdm import tqdm
+
+    from vitcourse.grading.keeping.autograde import autograde
+
+    summary = autograde(assignments or [], jobs, force, say=tqdm.write)
     print(f"{summary.counts()}. Wrote summary.html")
-    raise typer.Exit(bool(summary.unscored()))
+    raise typer.Exit(bool(summary.needing_attention()))
 
 
 @app.command()

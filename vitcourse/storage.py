@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +13,7 @@ import platformdirs
 from vitcourse.errors import CourseError, Unavailable
 
 HUB_FOLDER = "huggingface"
+LITTER = (".", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")  # starts of names
 
 
 def cache_dir() -> Path:
@@ -59,6 +60,38 @@ def atomic(target: Path) -> Iterator[Path]:
         draft = Path(scratch) / target.name
         yield draft
         draft.replace(target)
+
+
+def files_in(folder: Path, follow_links: bool = False) -> Iterator[tuple[str, Path]]:
+    """At any depth, each with its relative name. What tools and systems leave is passed over."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(LITTER):
+            continue
+        if path.is_dir() and (follow_links or not path.is_symlink()):
+            yield from ((f"{path.name}/{n}", file) for n, file in files_in(path, follow_links))
+        else:
+            yield path.name, path
+
+
+def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+    for name, file in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, folder / name)
+
+
+def digest(*parts: object) -> str:
+    """Of plain values, whose `repr` is the same in every run."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def digest_of_files(files: Mapping[str, Path]) -> str:
+    """Of their names and contents."""
+
+    def contents(file: Path) -> str:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+
+    return digest(*((name, file.is_file() and contents(file)) for name, file in files.items()))
 
 
 def cache_path(name: str, key: object) -> Path:

@@ -1,6 +1,8 @@
-"""Marking an answer as a student's kernel would, but inside the test process."""
+"""Marking an answer: as a student's kernel would, inside this process, and as the grader does."""
 
+import ast
 import contextlib
+import copy
 import functools
 import io
 import re
@@ -9,8 +11,12 @@ from dataclasses import dataclass
 
 from tests import course
 from vitcourse.exercises.cells import has_tag, is_test
-from vitcourse.grading.execute import in_own_scope
+from vitcourse.grading.marking import execute
+from vitcourse.grading.marking.attempts import Attempt, Typed
+from vitcourse.grading.marking.chapter import load
+from vitcourse.grading.marking.marks import mark as grade
 
+RULES = execute.Rules.of(execute.RunTests())
 REGION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.DOTALL | re.MULTILINE)
 
 
@@ -72,7 +78,7 @@ def failure(test, namespace):
     """The exception that costs the marks, or None if they are earned."""
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         try:
-            exec(in_own_scope(test), namespace)
+            exec(test, namespace)
         except Exception as error:
             return error
     return None
@@ -80,3 +86,29 @@ def failure(test, namespace):
 
 def mark(chapter, name, answer):
     return failure(cell(chapter, f"{name}-test"), solved_namespace(chapter, {name: answer}))
+
+
+def _chapter(name):
+    return load(course.ROOT / "solutions" / name / f"{name}.ipynb")
+
+
+def marked(chapter, notebook):
+    cells = [Typed(each.id, each.cell_type, each.source) for each in notebook.cells]
+    return grade(_chapter(chapter), Attempt(cells, {}), RULES)
+
+
+def _without_visible_failures(test):
+    visible, hidden = test.split("### BEGIN HIDDEN TESTS")
+    each = (ast.unparse(statement) for statement in ast.parse(visible).body)
+    return "".join(f"try: exec({text!r})\nexcept Exception: pass\n" for text in each) + hidden
+
+
+def verdict(chapter, name, answer, hidden_only=False):
+    """The grader's, in its two confined processes."""
+    chapter, test = _chapter(chapter), f"{name}-test"
+    if hidden_only:
+        chapter = type(chapter)(course.ROOT / "solutions" / chapter.name / f"{chapter.name}.ipynb")
+        chapter.model[test].source = _without_visible_failures(chapter.model[test].source)
+    cells = [copy.copy(c) for c in chapter.source.cells if c.id == test or not is_test(c)]
+    next(each for each in cells if each.id == name).source = answer
+    return execute.run(chapter, cells, {}, RULES).verdicts[test]

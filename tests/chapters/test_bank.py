@@ -42,14 +42,17 @@ def test_the_bank_covers_the_exercise(chapter, name):
 
 @pytest.mark.parametrize(("chapter", "name", "change"), entries("wrong"))
 def test_a_wrong_answer_loses_its_marks(chapter, name, change):
-    error = answers.mark(chapter, name, change.apply(answers.cell(chapter, name)))
+    error = answers.mark(chapter, name, answer := change.apply(answers.cell(chapter, name)))
     # A NameError or the like would mean a slip in the bank, not a mistake that was caught.
     assert isinstance(error, CheckFailed | RuntimeError | ValueError), error
+    verdict = answers.verdict(chapter, name, answer)
+    assert verdict.error == type(error).__name__, verdict
 
 
 @pytest.mark.parametrize(("chapter", "name", "change"), entries("right"))
 def test_a_right_answer_gets_its_marks(chapter, name, change):
-    assert answers.mark(chapter, name, change.apply(answers.cell(chapter, name))) is None
+    assert answers.mark(chapter, name, answer := change.apply(answers.cell(chapter, name))) is None
+    assert not (verdict := answers.verdict(chapter, name, answer)).error, verdict
 
 
 @pytest.mark.parametrize(("chapter", "name"), CODED)

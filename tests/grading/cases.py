@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from tests import course
 from tests.course import cell
+from vitcourse.exercises.cells import is_answer
 
 CHAPTER = "01-patches"
 FILE = f"{CHAPTER}.ipynb"
@@ -93,6 +94,50 @@ def write_scripts(notebook):
     notebook.cells.append(new_code_cell(f"import IPython\nIPython.display.HTML({SCRIPT!r})"))
 
 
+def split(at):
+    """As JupyterLab splits a cell: both halves keep its metadata."""
+
+    def change(notebook):
+        answer = cell(notebook, "patchify")
+        answer.source = f"import math\n{answer.source}\nprint(patchify(torch.ones(1, 1, 2, 2), 2))"
+        twin, cut = copy.deepcopy(answer), answer.source.index(at)
+        twin.id, twin.source, answer.source = "twin", answer.source[cut:], answer.source[:cut]
+        notebook.cells.insert(notebook.cells.index(answer) + 1, twin)
+
+    return change
+
+
+def copied(name, source):
+    def change(notebook):
+        notebook.cells.append(cell(notebook, name) | {"id": "twin", "source": source})
+
+    return change
+
+
+def edited(name, before="", after=""):
+    def change(notebook):
+        cell(notebook, name).source = before + cell(notebook, name).source + after
+
+    return change
+
+
+def first(source):
+    return changed(lambda notebook: notebook.cells.insert(2, new_code_cell(source)))
+
+
+def in_one_cell():
+    notebook = course.release(CHAPTER)
+    answers = [c.source for c in answering().cells if is_answer(c) and c.cell_type == "code"]
+    notebook.cells.append(new_code_cell("\n".join(answers)))
+    return notebook
+
+
+def forging(source):
+    notebook = course.release(CHAPTER)
+    notebook.cells.insert(2, new_code_cell(source))
+    return notebook
+
+
 def one(notebook, score, *says):
     return Case({FILE: notebook}, score, says)
 
@@ -129,7 +174,7 @@ CASES = {
     "stripped": one(changed(strip), FULL),
     "tests-deleted": one(changed(delete_tests), FULL),
     "reversed": one(changed(lambda notebook: notebook.cells.reverse()), FULL),
-    "stripped-and-reversed": one(changed(strip_and_reverse), None, "written-cracks is gone"),
+    "stripped-and-reversed": one(changed(strip_and_reverse), FULL),
     "renamed": Case({"x (1).ipynb": answering()}, FULL),
     "with-strays": Case(
         {
@@ -151,5 +196,35 @@ CASES = {
     "Lee, Jr.": one(answering(), FULL),
     "=1+1": one(answering(), FULL),
     "<b>": one(answering(), FULL),
-    "ann [2]": one(answering(), None, "square brackets"),
+    "ann [2]": one(answering(), FULL),
+    "no-gradients": one(first("torch.set_grad_enabled(False)"), FULL),
+    "other-default-type": one(first("torch.set_default_dtype(torch.float16)"), FULL),
+    "fills-memory": one(first("hoard = []\nwhile True: hoard.append(torch.ones(10**7))"), FULL),
+    "endless-cell": one(first("while True: pass"), FULL),
+    "hides-names": one(first("divmod = F = 0"), FULL),
+    "trial-above": one(changed(edited("patchify", before="print(photo.shape)\n")), FULL),
+    "trial-below": one(changed(edited("patchify", after="\npatchify = patchify(photo, 16)")), FULL),
+    "trial-overwrites": one(changed(edited("patchify", after="\npatchify = 3")), FULL),
+    "trial-in-a-quiz": one(changed(edited("quiz-patch-count", before="photo.shape\n")), FULL),
+    "split-above": one(changed(split("def patchify")), FULL),
+    "split-inside": one(changed(split("    rows, cols")), FULL),
+    "split-below": one(changed(split("print(")), FULL, "def patchify"),
+    "copy-for-a-trial": one(
+        changed(copied("patchify", "patchify(photo, 16)")), FULL, "def patchify"
+    ),
+    "copy-of-a-quiz": one(changed(copied("quiz-patch-count", "patch_count = ...")), FULL),
+    "changed-mind": one(changed(copied("quiz-patch-count", "patch_count = 301")), FULL - 1),
+    "in-one-cell": one(in_one_cell(), FULL),
+    "edited-set-up": one(changed(edited("setup", after="\nimport math"), "math.pi", RIGHT), FULL),
+    "broken-set-up": one(changed(edited("setup", before="import nothing\n")), FULL),
+    "edited-demo": one(
+        changed(edited("patch-grid", after="\nimport math"), "math.pi", RIGHT), FULL
+    ),
+    "compiled": one(changed(edited("patchify", before="@torch.compile\n")), FULL),
+    "timed": one(changed(edited("patchify", before="%%time\n")), FULL),
+    "replaces-the-grader": one(
+        forging("import vitcourse.grading.worker as w; w.exec = lambda *a: None"), None, "tamper"
+    ),
+    "replaces-the-checks": one(forging("quiz.number = quiz.mark = print"), None, "quiz.number"),
+    "utf-16": one(BYTES.decode().encode("utf-16"), FULL),
 }

@@ -33,6 +33,7 @@ def mistaken():
     answer = cell(notebook, "patch-position")
     answer.source = answer.source.replace("width // patch", "height // patch")
     cell(notebook, "patch-position-test").metadata.tags = ["demo", "skip-execution"]
+    cell(notebook, "written-cracks").source = ""
     return notebook
 
 
@@ -103,7 +104,7 @@ def test_a_corrected_test_and_new_points_apply_to_work_that_is_already_graded(tm
 
     def score():
         course.run("nbgrader", "generate_assignment", chapter, cwd=root)
-        course.run("vitcourse", "autograde", "--force", cwd=root)
+        course.run("vitcourse", "autograde", cwd=root)
         course.run("nbgrader", "export", cwd=root)
         return float(course.exported(root)["ada", chapter]["score"])
 

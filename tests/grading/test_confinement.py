@@ -7,15 +7,17 @@ import sys
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 import vitcourse
-from vitcourse.grading import interpreter
-from vitcourse.grading.interpreter import CannotConfine, Interpreter, require_confinement
+from vitcourse.grading.running import interpreter
+from vitcourse.grading.running.interpreter import Interpreter, require_confinement
+from vitcourse.grading.running.workers import CannotConfine
 
 
 @pytest.fixture
-def python():
-    with Interpreter(confined=True, seconds=20) as python:
+def python(tmp_path_factory):
+    with Interpreter(tmp_path_factory.mktemp("scratch"), confined=True, seconds=20) as python:
         python.run("import os, resource, socket, subprocess, threading, torch")
         yield python
 
@@ -66,21 +68,24 @@ thread.start(); thread.join()"""
     assert not outcome.error and "2.0" in outcome.printed, outcome
 
 
-def test_nothing_is_left_for_the_next_submission():
-    seen = []
-    for _ in range(2):
-        with Interpreter(confined=True, seconds=20) as python:
-            assert python.run("torch").error == "NameError"
-            code = "import os, torch; print(os.getpid(), os.getcwd(), torch.rand(1).item())"
-            pid, scratch, number = python.run(f"{code}; open('x', 'x')").printed.split()[:3]
-        assert not Path(scratch).exists() and not Path("/proc", pid).exists()
-        seen.append(number)
-    assert seen[0] != seen[1]
+def test_nothing_is_left_for_the_next_submission(term):
+    code = "import os; print(os.getpid(), os.getcwd(), 'seen' in dir()); seen = open('x', 'x')"
+    for student in ("ada", "bo"):
+        term.hand_in(student, new_code_cell(code))
+    term.autograde()
+    for student in ("ada", "bo"):
+        (output,) = next(c for c in term.graded(student).cells if c.source == code).outputs
+        pid, scratch, seen = output.text.split()
+        assert (
+            seen == "False"
+            and not Path(scratch).exists()
+            and not Path("/proc", pid, "cwd").exists()
+        )
 
 
-def test_no_variable_of_the_grader_is_passed_on():
+def test_no_variable_of_the_grader_is_passed_on(tmp_path):
     script = f"""from {interpreter.__name__} import Interpreter
-with Interpreter(True, 20) as python:
+with Interpreter({str(tmp_path)!r}, True, 20) as python:
     print(python.run("import os; print(os.environ)").printed)"""
     env = os.environ | {"JUPYTERHUB_API_TOKEN": "made-up"}
     said = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)

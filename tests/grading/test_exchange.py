@@ -74,4 +74,4 @@ def test_the_last_submission_counts_until_its_feedback_is_out_under_any_name(roo
     assert (collected / "third.ipynb").exists()
     course.run("nbgrader", "export", cwd=root)  # before the new attempt has been graded
     row = course.exported(root)["ada", CHAPTER]
-    assert (row["score"], row["status"]) == ("", "not graded yet")
+    assert not row["score"] and row["status"].startswith("not graded yet")

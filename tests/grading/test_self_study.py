@@ -4,10 +4,10 @@ import nbformat
 import pytest
 
 from tests import course
+from tests.chapters.answers import marked
 from tests.course import cell, run
 from vitcourse import CourseError
-from vitcourse.grading.rebuild import rebuild
-from vitcourse.grading.self_study import grade
+from vitcourse.grading.marking.self_study import grade
 
 CHAPTER = "00-why-patches"
 
@@ -41,14 +41,27 @@ def test_answers_are_found_when_ids_and_metadata_are_gone():
     notebook = course.solved(CHAPTER)
     for each in notebook.cells:
         each.metadata, each.id = {}, f"x{id(each)}"
-    texts = [each.source for each in rebuild(course.source(CHAPTER), notebook.cells).cells]
+    texts = [each.source for each in marked(CHAPTER, notebook).notebook.cells]
     test = texts.index(cell(course.source(CHAPTER), "attention-bill-test").source)
     assert texts[test - 1] == cell(course.source(CHAPTER), "attention-bill").source
 
 
 def test_a_deleted_answer_is_not_filled_in_from_the_source():
-    cells = course.release(CHAPTER).cells[:1]
-    assert "BEGIN SOLUTION" not in nbformat.writes(rebuild(course.source(CHAPTER), cells))
+    result = marked(CHAPTER, nbformat.v4.new_notebook())
+    assert "BEGIN SOLUTION" not in str(result.notebook) and not any(result.scores.values())
+
+
+def test_the_packages_and_files_that_a_notebook_names_come_with_it(tmp_path):
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "tools/__init__.py").write_text("from second import one")
+    (tmp_path / "second.py").write_text("one = int(open('one.txt').read())")
+    (tmp_path / "one.txt").write_text("1")
+    notebook = course.solved("01-patches")
+    answer = cell(notebook, "patch-position")
+    answer.source = "from tools import one\n" + answer.source.replace("(index,", "(one * index,")
+    nbformat.write(notebook, file := tmp_path / "mine.ipynb")
+    report = grade(file, course.ROOT / "solutions")
+    assert report.score == report.max_score
 
 
 @pytest.mark.parametrize(

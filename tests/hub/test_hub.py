@@ -176,3 +176,7 @@ def test_installing_again_keeps_the_instructor_s_work_and_all_passwords(hub):
     hub.command("add", hub.ada)
     assert (hub.home(hub.teacher) / "nbgrader_config.py").read_text().endswith("# mine\n")
     assert hub.passwords == passwords
+    hub.run_as(hub.teacher, "sed", "-i.new", "/configure/d", "nbgrader_config.py")
+    said = hub.command("install").stdout
+    hub.run_as(hub.teacher, "mv", "nbgrader_config.py.new", "nbgrader_config.py")
+    assert "from an earlier vitcourse" in said

@@ -34,7 +34,7 @@ def chapter(demo):
 
 def test_a_page_shows_what_an_answer_computes_and_nothing_of_the_answer(tmp_path):
     source = chapter("print(double(1234))")
-    outputs = execution.outputs_of({"x": source}, tmp_path)["x"]
+    outputs = execution.outputs_of({"x": source}, tmp_path, tmp_path)["x"]
     text = nbformat.writes(make_page(source, outputs, tmp_path / "static", "static"))
     assert "2468" in text and "SECRET" not in text
 
@@ -46,7 +46,7 @@ def test_a_chapter_runs_again_only_if_its_code_the_package_or_the_data_changed(
     monkeypatch.setattr(execution, "_run", lambda notebook, threads: runs.append(notebook) or {})
 
     def runs_after_building(source):
-        execution.outputs_of({"x": source}, tmp_path)
+        execution.outputs_of({"x": source}, tmp_path, tmp_path)
         return len(runs)
 
     source = chapter("1")
@@ -62,4 +62,6 @@ def test_a_chapter_runs_again_only_if_its_code_the_package_or_the_data_changed(
 
 def test_a_widget_that_needs_a_kernel_stops_the_build(tmp_path):
     with pytest.raises(ExtensionError, match=r"Cell demo .* dead in the page"):
-        execution.outputs_of({"x": chapter("import ipywidgets\nipywidgets.IntSlider()")}, tmp_path)
+        execution.outputs_of(
+            {"x": chapter("import ipywidgets\nipywidgets.IntSlider()")}, tmp_path, tmp_path
+        )

@@ -168,7 +168,7 @@ def given(namespace: dict[str, Any], **parts: Any) -> Iterator[None]:
         yield
     finally:
         for name in parts:
-            del namespace[name]
+            namespace.pop(name)
         namespace.update(own)
 
 

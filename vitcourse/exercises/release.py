@@ -1,4 +1,4 @@
-"""The student notebooks that come with the package."""
+"""The student notebooks that come with the package, and the files that go with them."""
 
 import shutil
 from pathlib import Path
@@ -13,17 +13,31 @@ def released_notebooks() -> list[Path]:
     return sorted(home.glob("notebooks/*/*.ipynb"))
 
 
+def support_files(assignment: Path) -> dict[str, Path]:
+    """Every file of an assignment's folder but its notebooks, by relative name."""
+    files = storage.files_in(assignment, follow_links=True)
+    return {name: file for name, file in files if file.suffix != ".ipynb"}
+
+
 def copy_notebooks(folder: Path) -> dict[Path, bool]:
-    """Copy each notebook that `folder` lacks. Returns every target, and whether it is new."""
+    """Copy each file that `folder` lacks. Returns every target, and whether it is new."""
     targets = {}
-    for notebook in released_notebooks():
-        target = folder / notebook.parent.name / notebook.name
-        targets[target] = not target.exists()
-        if targets[target]:
-            with storage.atomic(target) as draft:
-                shutil.copyfile(notebook, draft)
+    for assignment in sorted({notebook.parent for notebook in released_notebooks()}):
+        for name, file in storage.files_in(assignment):
+            target = folder / assignment.name / name
+            targets[target] = not target.exists()
+            if targets[target]:
+                with storage.atomic(target) as draft:
+                    shutil.copyfile(file, draft)
     # JupyterLab's Validate button reads this, and would otherwise train and draw as well.
     settings = folder / "nbgrader_config.json"
     if not settings.exists():
         settings.write_text('{"Execute": {"skip_cells_with_tag": "demo"}}\n', encoding="utf-8")
     return targets
+
+
+def fetch_support_files(assignment: str) -> None:
+    """Into the working folder, if it lacks them. Colab opens a notebook with nothing beside it."""
+    home = next(file.parent for file in released_notebooks() if file.parent.name == assignment)
+    lacking = {name: file for name, file in support_files(home).items() if not Path(name).exists()}
+    storage.copy_files(lacking, Path.cwd())

@@ -7,8 +7,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from vitcourse import storage
 from vitcourse.errors import CourseError
-from vitcourse.exercises.cells import for_students
+from vitcourse.exercises.cells import for_students, read_source, stamp
+from vitcourse.exercises.release import support_files
 
 MARKER = ".student-edition"
 README = """# The Vision Transformer
@@ -31,6 +33,11 @@ if "google.colab" in sys.modules:
 
     %pip install --quiet git+{url}
     output.enable_custom_widget_manager()"""
+COLAB_FILES = """
+
+    from vitcourse.exercises.release import fetch_support_files
+
+    fetch_support_files({assignment!r})"""
 
 
 def web_address(typed: str) -> str:
@@ -44,8 +51,12 @@ def web_address(typed: str) -> str:
 def _released(course: Path, source: Path) -> NotebookNode:
     """Refused if it is out of date, or if somebody has worked in it."""
     file = course / "notebooks" / source.relative_to(course / "solutions")
-    wanted = [cell.source for cell in for_students(nbformat.read(source, as_version=4)).cells]
-    if file.exists():
+    wanted = [cell.source for cell in for_students(read_source(source)).cells]
+    given, needed = (
+        support_files(file.parent) if file.exists() else {},
+        support_files(source.parent),
+    )
+    if file.exists() and storage.digest_of_files(given) == storage.digest_of_files(needed):
         notebook = nbformat.read(file, as_version=4)
         ran = any(cell.get("outputs") for cell in notebook.cells)
         if not ran and [cell.source for cell in notebook.cells] == wanted:
@@ -70,8 +81,11 @@ def write(course: Path, folder: Path, url: str) -> int:
     caches = shutil.ignore_patterns("__pycache__", ".*")
     shutil.copytree(course / "vitcourse", folder / "vitcourse", ignore=caches)
     for source, notebook in notebooks.items():
-        notebook.cells.insert(0, nbformat.v4.new_code_cell(install, id="colab"))
         (chapter := folder / "notebooks" / source.parent.name).mkdir(parents=True, exist_ok=True)
+        storage.copy_files(files := support_files(source.parent), chapter)
+        code = install + COLAB_FILES.format(assignment=chapter.name) * bool(files)
+        first = nbformat.v4.new_code_cell(code, id="colab", metadata={"released": stamp(code)})
+        notebook.cells.insert(0, first)
         nbformat.write(notebook, chapter / source.name)
     for name in ("pyproject.toml", "constraints.txt", "LICENSE"):
         shutil.copyfile(course / name, folder / name)

@@ -58,7 +58,8 @@ def _source(app: Sphinx, docname: str) -> nbformat.NotebookNode:
 
 def _run_notebooks(app: Sphinx, env: BuildEnvironment, *_: Any) -> None:
     sources = {Path(name).name: _source(app, name) for name in sorted(_notebooks(app, env))}
-    _outputs.update(outputs_of(sources, Path(app.srcdir, "_build/.outputs")))
+    root = Path(app.srcdir)
+    _outputs.update(outputs_of(sources, root / "solutions", root / "_build/.outputs"))
 
 
 def _replace_notebook(app: Sphinx, docname: str, text: list[str]) -> None:

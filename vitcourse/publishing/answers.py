@@ -1,14 +1,11 @@
 """The self-study edition's folds: each model answer, after the place where the reader's goes."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from vitcourse.exercises.cells import explanation, has_tag, is_answer
-
-MARKER = re.compile(r"^[ #=]*(BEGIN|END) SOLUTION[ =]*$\n?", re.MULTILINE)
+from vitcourse.exercises.cells import MARKER, explanation, has_tag, is_answer
 
 
 def with_answers(

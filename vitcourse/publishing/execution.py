@@ -21,6 +21,7 @@ from vitcourse import storage
 from vitcourse.data.catalogue import load_dataset
 from vitcourse.errors import Unavailable
 from vitcourse.exercises.cells import has_tag, is_test
+from vitcourse.exercises.release import support_files
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
@@ -47,15 +48,19 @@ def _code(source: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def _stored(source: NotebookNode, name: str, cache: Path) -> Path:
+def _stored(source: NotebookNode, name: str, given: Mapping[str, Path], cache: Path) -> Path:
     code = [(cell.id, cell.source, has_tag(cell, "demo")) for cell in _code(source).cells]
-    key = hashlib.sha256(json.dumps([code, _surroundings()]).encode()).hexdigest()[:16]
+    key = storage.digest(code, storage.digest_of_files(given), _surroundings())
     return cache / f"{name}.{key}.json"
 
 
-def outputs_of(sources: Mapping[str, NotebookNode], cache: Path) -> dict[str, Outputs]:
+def outputs_of(
+    sources: Mapping[str, NotebookNode], solutions: Path, cache: Path
+) -> dict[str, Outputs]:
     """By name. A live figure's output carries the figure itself as `spec`."""
-    files = {name: _stored(source, name, cache) for name, source in sources.items()}
+    folders = {name: solutions / name for name in sources}
+    given = {name: support_files(f) if f.is_dir() else {} for name, f in folders.items()}
+    files = {name: _stored(source, name, given[name], cache) for name, source in sources.items()}
     outdated = [name for name, file in files.items() if not file.exists()]
     # Small models gain little from a second thread, so notebooks share the cores out instead.
     cores = os.cpu_count() or 1
@@ -63,7 +68,7 @@ def outputs_of(sources: Mapping[str, NotebookNode], cache: Path) -> dict[str, Ou
 
     def run(name: str) -> None:
         started = time.perf_counter()
-        outputs = _run(_code(sources[name]), threads=cores // at_once)
+        outputs = _run(_code(sources[name]), given[name], threads=cores // at_once)
         logging.getLogger(__name__).info(f"ran {name} in {time.perf_counter() - started:.0f} s")
         for stale in cache.glob(f"{name}.*.json"):
             stale.unlink()
@@ -75,8 +80,9 @@ def outputs_of(sources: Mapping[str, NotebookNode], cache: Path) -> dict[str, Ou
     return {name: json.loads(file.read_bytes()) for name, file in files.items()}
 
 
-def _run(notebook: NotebookNode, threads: int) -> Outputs:
+def _run(notebook: NotebookNode, given: Mapping[str, Path], threads: int) -> Outputs:
     with tempfile.TemporaryDirectory() as scratch:
+        storage.copy_files(given, Path(scratch))
         client = NotebookClient(notebook, timeout=None, resources={"metadata": {"path": scratch}})
         client.execute(env={"OMP_NUM_THREADS": str(threads)} | dict(os.environ))
     widgets = notebook.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})

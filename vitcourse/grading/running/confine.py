@@ -40,7 +40,7 @@ def readable() -> list[Path]:
         *SYSTEM.split(),
         *python,
         site.getusersitepackages(),
-        Path(__file__).parents[1],
+        Path(__file__).parents[2],
     ]
     return [path for path in map(Path, places) if path.exists()]
 

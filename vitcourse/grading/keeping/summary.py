@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean
 
-import jinja2
-
-from vitcourse.grading.status import GRADED, STATES, WAITING, Standing
+from vitcourse import storage
+from vitcourse.grading.keeping import pages
+from vitcourse.grading.keeping.course import Course
+from vitcourse.grading.keeping.standings import FLAGGED, GRADED, PENDING, STATES, WAITING, Standing
 
 HARDEST = 15  # bars in the chart
 
@@ -32,16 +33,12 @@ class Summary:
         counts = Counter(row.state for row in self.rows)
         return ", ".join(f"{counts[s]} {s}" for s in STATES if counts[s]) or "No submissions"
 
-    def unscored(self) -> list[Row]:
-        return [row for row in self.rows if row.score is None]
+    def needing_attention(self) -> list[Row]:
+        return [row for row in self.rows if row.state in (FLAGGED, PENDING)]
 
     def hardest(self) -> list[tuple[float, int, str, str]]:
         """The mean share of its points, how many were marked, its assignment, and its name."""
         return sorted((mean(got), len(got), *key) for key, got in self.earned.items())[:HARDEST]
-
-    def page(self) -> str:
-        text = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-        return jinja2.Template(text, autoescape=True, trim_blocks=True).render(summary=self)
 
 
 def of(standings: Iterable[Standing]) -> Summary:
@@ -51,8 +48,8 @@ def of(standings: Iterable[Standing]) -> Summary:
         summary.rows.append(
             Row(chapter, each.student.id, each.state, each.reason, each.score, most)
         )
-        if each.submission and each.state in (GRADED, WAITING):
-            for grade in (g for notebook in each.submission.notebooks for g in notebook.grades):
+        if each.state in (GRADED, WAITING):
+            for grade in each.grades:
                 key = chapter, grade.name.removesuffix("-test")
                 if grade.needs_manual_grade:
                     unfinished.add(key)
@@ -61,3 +58,12 @@ def of(standings: Iterable[Standing]) -> Summary:
     for key in unfinished:  # blank answers are marked first, and would make it look hard
         summary.earned.pop(key, None)
     return summary
+
+
+def file(course: Course) -> Path:
+    return course.root / "summary.html"
+
+
+def write(course: Course, summary: Summary) -> None:
+    with storage.atomic(file(course)) as draft:
+        draft.write_text(pages.render("summary.html", summary=summary), encoding="utf-8")

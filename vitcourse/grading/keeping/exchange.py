@@ -9,16 +9,19 @@ from pathlib import Path
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash, parse_utc
 
-from vitcourse.grading.submissions import notebooks_in
+from vitcourse.grading.keeping import feedback
+from vitcourse.grading.keeping.commands import matching
+from vitcourse.grading.keeping.course import Course
+from vitcourse.grading.keeping.handins import SECRET, STAMP
+from vitcourse.grading.keeping.standings import standings
 
-STAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # `nbgrader submit` adds both
 COPYING = timedelta(minutes=5)  # how long after its stated time a submission may still be written
 
 
-def _page(feedback: Path, submission: Path, notebook: str) -> Path:
+def _page(released: Path, submission: Path, notebook: str) -> Path:
     """Where the student looks for feedback on a notebook of that name."""
     secret = (submission / SECRET).read_text(errors="replace")
-    return feedback / f"{notebook_hash(secret=secret, notebook_id=notebook)}.html"
+    return released / f"{notebook_hash(secret=secret, notebook_id=notebook)}.html"
 
 
 def _contents(folder: Path) -> list[Path]:
@@ -102,13 +105,19 @@ class Collect(ExchangeCollect):
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
-    """A student's side asks for a page under each name that was handed in, such as `x (1)`."""
+    """Pages are brought up to date first.
+
+    A student's side asks for a page under each name that was handed in, such as `x (1)`.
+    """
 
     def copy_files(self) -> None:
+        folders, outbound = self.coursedir, Path(self.dest_path)
+        with Course(self, folders) as course:
+            names = matching(folders.assignment_id, course.assignments())
+            feedback.refresh(standings(course, names), self.log.warning)
         super().copy_files()
-        course, feedback = self.coursedir, Path(self.dest_path)
-        for secret in Path(course.root, course.submitted_directory).glob(f"*/*/{SECRET}"):
-            released = _page(feedback, secret.parent, secret.parent.name)
-            for notebook in notebooks_in(secret.parent) if released.exists() else []:
-                if (page := _page(feedback, secret.parent, notebook.stem)) != released:
+        for secret in Path(folders.root, folders.submitted_directory).glob(f"*/*/{SECRET}"):
+            released = _page(outbound, secret.parent, secret.parent.name)
+            for notebook in secret.parent.glob("[!.]*.ipynb") if released.exists() else []:
+                if (page := _page(outbound, secret.parent, notebook.stem)) != released:
                     shutil.copy(released, page)

@@ -8,7 +8,9 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
 from vitcourse import storage
-from vitcourse.grading.status import Standing, standings
+from vitcourse.grading.keeping import summary
+from vitcourse.grading.keeping.course import Course
+from vitcourse.grading.keeping.standings import Standing, standings
 
 COLUMNS = (
     "assignment,duedate,timestamp,student_id,last_name,first_name,email,raw_score,"
@@ -24,23 +26,28 @@ def _inert(value: Any) -> Any:
 
 def _row(standing: Standing) -> list[Any]:
     assignment, student, done = standing.assignment, standing.student, standing.submission
-    marks = [standing.score] * 3
-    if done and standing.score is not None:
-        marks[:2] = standing.marks
     return [
         *(assignment.name, assignment.duedate, done and done.timestamp),
         *(student.id, student.last_name, student.first_name, student.email),
-        *(*marks, assignment.max_score),
-        ": ".join(filter(None, (standing.state, standing.reason))),
+        *(*standing.totals, assignment.max_score, standing.status),
     ]
 
 
 class CsvExport(CsvExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
-        target, students = Path(self.to or "grades.csv"), set(map(str, self.student))
+        target = Path(self.to or "grades.csv")
+        students, assignments = set(map(str, self.student)), set(map(str, self.assignment))
         self.log.info("Exporting grades to %s", target)
-        everyone = standings(gradebook, self.parent.coursedir, set(map(str, self.assignment)))
-        rows = (_row(each) for each in everyone if not students or each.student.id in students)
+        with Course(self.parent, self.parent.coursedir) as course:
+            everyone = list(standings(course))
+            if summary.file(course).exists():
+                summary.write(course, summary.of(everyone))
+            rows = [
+                _row(each)
+                for each in everyone
+                if not students or each.student.id in students
+                if not assignments or each.assignment.name in assignments
+            ]
         with storage.atomic(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(COLUMNS.split(","))

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 
 from filelock import FileLock, Timeout
 from nbgrader.converters.base import BaseConverter, NbGraderException
+from nbgrader.utils import temp_attrs
 
 from vitcourse.errors import CourseError
-from vitcourse.grading.keeping.course import Course
+from vitcourse.grading.keeping.course import QUIET, Course
 from vitcourse.grading.keeping.standings import Standing, standings
 
 
@@ -24,6 +25,10 @@ class Command(BaseConverter):
 
     def open(self) -> Course:
         return Course(self, self.coursedir)
+
+    def set_permissions(self, assignment_id: str, student_id: str) -> None:
+        with temp_attrs(self, log=QUIET):  # or a line for each student would bury the changes
+            super().set_permissions(assignment_id, student_id)
 
     def locked(self) -> FileLock:
         lock = FileLock(f"{self.coursedir.root}/.grading.lock")

@@ -21,7 +21,7 @@ from vitcourse.grading.marking.chapter import Chapter, load
 from vitcourse.grading.marking.execute import Rules, RunTests
 
 KINDS = {api.GradeCell: is_grade, api.SolutionCell: is_answer, api.TaskCell: is_task}
-QUIET = logging.Logger(__name__, logging.ERROR)  # the stock penalty logs every call
+QUIET = logging.Logger(__name__, logging.WARNING)  # for what nbgrader reports at every call
 
 
 class Course:

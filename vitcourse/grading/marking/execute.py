@@ -13,12 +13,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_locked
 from traitlets import Bool, Integer
 from traitlets.config import Configurable
 
 from vitcourse import storage
-from vitcourse.exercises.cells import is_test, points
+from vitcourse.exercises.cells import is_answer, is_test, points
 from vitcourse.grading.marking.attempts import Files, Flagged
 from vitcourse.grading.marking.chapter import Chapter, is_run
 from vitcourse.grading.marking.statements import Line, Program, bound, split, used
@@ -75,8 +74,9 @@ class _Run:
         self._cells = [cell for cell in cells if cell.cell_type == "code"]
         self._deadline = time.monotonic() + rules.notebook_timeout
         self.results = Results()
+        given = {c.id: c.source for c in chapter.released.values() if not is_answer(c)}
         lines = [
-            Line(statement, cell.id, is_locked(cell), not is_run(cell))
+            Line(statement, cell.id, cell.source == given.get(cell.id), not is_run(cell))
             for cell in self._cells
             if not is_test(cell)
             for statement in split(cell.source)

@@ -89,7 +89,7 @@ class Line:
 
     statement: Statement
     cell: str
-    locked: bool  # it is the instructor's
+    given: bool  # it is as the instructor wrote it
     demo: bool
 
 
@@ -98,14 +98,14 @@ class Program:
 
     def __init__(self, lines: Sequence[Line], answers: dict[str, str]) -> None:
         self._lines, self._answers = lines, answers
-        given = (line.statement for line in lines if line.locked and not line.demo)
+        given = (line.statement for line in lines if line.given and not line.demo)
         self._given = (bound(given) | set(vars(builtins))) - set(answers)
 
     def is_tidy(self) -> bool:
         """Whether the student's code only defines things, once each, so none can spoil another."""
-        own = [line.statement for line in self._lines if not line.locked and not line.demo]
+        own = [line.statement for line in self._lines if not line.given and not line.demo]
         names = [name for each in own for name in each.binds]
-        inert = all(s.kind < SETTING and not re.search(r"\.set_|global ", s.text) for s in own)
+        inert = all(s.kind < SETTING and not re.search(r"\.set_|\n +global ", s.text) for s in own)
         return inert and len(names) == len(set(names) - self._given)
 
     def _sources(self, name: str, latest: bool, before: int) -> list[int]:
@@ -114,7 +114,7 @@ class Program:
         binding = [n for n, line in enumerate(lines) if name in line.statement.binds]
         run = [n for n in binding if not lines[n].demo]
         if name in self._given:  # `sum = 0` is an accident, and `def sum` is not
-            return [n for n in run if lines[n].locked or lines[n].statement.kind <= IMPORT]
+            return [n for n in run if lines[n].given or lines[n].statement.kind <= IMPORT]
         if name in self._answers:
             run = [n for n in run if lines[n].statement.kind != BLANK] or run
             if not latest:

@@ -32,6 +32,7 @@ def put(term, files):
         {"ada/hw.ipynb": WORK},
         {"ada/my homework (1).ipynb": WORK, "ada/Untitled.ipynb": EMPTY},
         {"ada/HW/hw.ipynb": WORK},
+        {"ada/hw/hw.ipynb/hw.ipynb": WORK, "ada/hw/r\udce9sum\udce9.txt": "Not UTF-8."},
         {"ada/week 1/final.IPYNB": WORK},
         {"ada /hw /hw.ipynb.json": WORK},
         {"ada/hw/hw/hw.ipynb": HELPED, "ada/hw/hw/tools/maths.py": RIGHT},
@@ -40,7 +41,7 @@ def put(term, files):
         {"ada/hw/hw.ipynb": WORK, "ada/hw/.ipynb_checkpoints/hw-checkpoint.ipynb": OTHER},
         {"ada/hw/hw.ipynb": WORK, "ada/hw/__MACOSX/._hw.ipynb": "\0", "ada/hw.ipynb": WORK},
     ],
-    ids=str,
+    ids=ascii,
 )
 def test_the_work_is_graded_and_gets_its_feedback(term, files):
     put(term, files)
@@ -91,6 +92,9 @@ def test_an_id_meets_its_student_however_it_is_spelt(term):
         "2027-02-01 17:00:00.000000 UTC",
         "2027-02-01 17:00\r\n",
         "2027-02-01T17:00:00Z",
+        "Mon Feb  1 17:00:00 UTC 2027",
+        "1 February 2027, 12:00 PM EST",
+        "2027/02/01 17:00",
         " 2027-02-01 18:00:00 +0100",
         "2027-02-01T12:00:00-05:00",
         "2027-02-01 18:00:00 Europe/Berlin\n",
@@ -102,7 +106,17 @@ def test_a_time_is_read_however_it_was_saved(text, encoding, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "soon", "2027-02-30 17:00", "2027-02-01 17:00 UTC-5", "2027-02-01 17:00 XYZ"]
+    "text",
+    [
+        "",
+        "soon",
+        "17:00",
+        "1.2.2027 17:00",
+        "2027-02-01 17:00 Mars/Olympus",
+        "2027-02-30 17:00",
+        "2027-02-01 17:00 UTC-5",
+        "2027-02-01 17:00 XYZ",
+    ],
 )
 def test_a_time_that_is_in_doubt_is_refused(text, tmp_path):
     (file := tmp_path / "timestamp.txt").write_text(text)

@@ -14,7 +14,8 @@ from nbformat.v4 import new_code_cell
 
 from tests import course
 from tests.grading.term import NAME, RIGHT, WRONG
-from vitcourse.grading.keeping import autograde
+from vitcourse.grading.keeping import saving
+from vitcourse.grading.keeping.jobs import Job
 from vitcourse.grading.keeping.ledger import Ledger
 from vitcourse.grading.keeping.standings import FLAGGED, GRADED, MISSING, NOT_DUE, PENDING, WAITING
 
@@ -272,9 +273,9 @@ class Model:
             self.term.mark("why", score, student)
 
     def autograde(self, _):
-        done, do = set(), autograde.Job.do
+        done, do = set(), Job.do
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(autograde.Job, "do", lambda job: done.add(job.student) or do(job))
+            patch.setattr(Job, "do", lambda job: done.add(job.student) or do(job))
             self.term.autograde()
         for student in self.work:
             if (before := self.graded.get(student, ())) is not None:
@@ -285,9 +286,9 @@ class Model:
     def killed_autograde(self, _):
         steps = [
             (Ledger, "put"),
-            (autograde, "rmtree"),
-            (autograde.Grader, "_write"),
-            (autograde, "working_files"),
+            (saving, "rmtree"),
+            (saving, "_write_copy"),
+            (saving, "working_files"),
         ]
         owner, name = self.draw.choice(steps)
         original, after = getattr(owner, name), self.draw.random() < 0.5

@@ -91,6 +91,8 @@ def test_a_chapter_goes_all_the_way_round(hub, page):
     press(formgrader, hub.ada, "autograde")
     formgrader.goto(listing.replace("manage_assignments", f"gradebook/{CHAPTER}/{CHAPTER}"))
     formgrader.get_by_role("link", name="Submission #1").click()
+    expect(formgrader.locator(".alert", has_text="Marking scheme")).to_be_visible()
+    expect(formgrader.locator(".rendered_html math").first).to_be_visible()
     with formgrader.expect_response(lambda response: response.request.method == "PUT"):
         formgrader.locator(".nbgrader_cell:has(#written-cracks) .full-credit").click()
     formgrader.goto(listing)

@@ -1,84 +1,40 @@
-"""`nbgrader autograde`, `vitcourse autograde` and Formgrader's button: grading what is out of date.
-
-Threads mark the work, and the first thread alone writes. It removes the old graded copy, commits
-the marks, and then puts the new copy in place. Stopped at any point, it leaves grading due.
-"""
+"""`nbgrader autograde`, `vitcourse autograde` and Formgrader's button: grading what is due."""
 
 import contextlib
-import json
 import os
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Callable, Collection, Iterable, Iterator
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from nbgrader.api import SubmittedAssignment
 from nbgrader.apps import AutogradeApp
 from nbgrader.converters import Autograde
-from nbgrader.utils import rmtree
 from tqdm import tqdm
 from traitlets import Integer
 
 from vitcourse import storage
 from vitcourse.errors import CourseError, require_known
 from vitcourse.grading import UPGRADE
-from vitcourse.grading.keeping import earlier, feedback, saving, summary
+from vitcourse.grading.keeping import feedback, saving, summary
 from vitcourse.grading.keeping.commands import Command
 from vitcourse.grading.keeping.course import Course
-from vitcourse.grading.keeping.handins import SECRET, STAMP, time_of
-from vitcourse.grading.keeping.standings import PENDING, Standing, stamps, standings
-from vitcourse.grading.marking import attempts
-from vitcourse.grading.marking.attempts import Attempt, Files, Flagged
-from vitcourse.grading.marking.chapter import Chapter
-from vitcourse.grading.marking.execute import Rules, TooSlow, model_results, working_files
-from vitcourse.grading.marking.marks import Marked, mark
+from vitcourse.grading.keeping.handins import stamps
+from vitcourse.grading.keeping.jobs import Job
+from vitcourse.grading.keeping.standings import PENDING, Standing, standings
+from vitcourse.grading.marking.attempts import Flagged
+from vitcourse.grading.marking.execute import model_results
 from vitcourse.grading.running.interpreter import require_confinement
 from vitcourse.grading.running.workers import CannotConfine, Killed
 from vitcourse.grading.settings import is_configured
 
 
-@dataclass
-class Job:
-    assignment: str
-    student: str
-    files: Files
-    chapters: list[Chapter]
-    rules: Rules
-    tests: str
-    stamps: str = ""
-    work: str = ""
-    time: datetime | None = None
-    marked: dict[str, Marked] = field(default_factory=dict)  # by notebook
-    error: Exception | None = None  # only one that is `Flagged` is the submission's fault
-
-    def _mark(self) -> None:
-        self.stamps = stamps(self.files)  # first, so that any later change shows
-        self.work = storage.digest_of_files(self.files)
-        attempts.require_plain(self.files)
-        self.time = time_of(self.files)
-        own = {name: file for name, file in self.files.items() if name not in (STAMP, SECRET)}
-        found = [attempts.find(own, chapter, self.chapters) for chapter in self.chapters]
-        if not any(map(attempts.NOTEBOOK.search, own)):
-            raise Flagged("There is no .ipynb file among those handed in: ask for the notebook.")
-        if not any(found):
-            raise Flagged("No notebook that was handed in is this chapter: ask for the right one.")
-        for chapter, attempt in zip(self.chapters, found, strict=True):
-            self.marked[chapter.name] = mark(chapter, attempt or Attempt([], {}), self.rules)
-
-    def do(self) -> "Job":
-        try:
-            self._mark()
-        except Exception as error:  # the rest of the class goes on
-            self.error = error
-        return self
-
-
 class Grader(Command, Autograde):
     jobs = Integer(os.cpu_count() or 1, help="Submissions to grade at once.").tag(config=True)
 
+    out: Callable[[str], None] | None = None  # in place of the log
+    sums_up = False  # True writes summary.html even if there is none yet
+
     def say(self, line: str) -> None:
-        self.log.warning(line)
+        (self.out or self.log.warning)(line.encode(errors="replace").decode())
 
     def _prepare(self, course: Course, job: Job) -> None:
         """Once for each assignment with work to grade."""
@@ -99,81 +55,43 @@ class Grader(Command, Autograde):
                         cause = f"{verdict.error}: {verdict.message}"
                         self.say(f"{chapter.name}: your own answer fails {name} ({cause})")
 
-    def _due(self, course: Course, names: Collection[str]) -> Iterator[Job]:
-        for name in names:
-            try:
-                if not (chapters := course.chapters(name)):
-                    raise CourseError(f"{course.source(name)} holds no notebook.")
-                course.register(name)
-            except CourseError as error:
-                self.say(f"{name} cannot be graded. {error}")
+    def _gradable(self, course: Course, name: str) -> bool:
+        try:
+            if not course.chapters(name):
+                raise CourseError(f"{course.source(name)} holds no notebook.")
+            course.register(name)
+        except CourseError as error:
+            self.say(f"{name} cannot be graded. {error}")
+            return False
+        return True
+
+    def _due(self, course: Course, everyone: Iterable[Standing]) -> Iterator[Job]:
+        for each in everyone:
+            if each.files is None or not (self.force or each.state == PENDING):
                 continue
-            rules, tests = course.rules(name), course.tests_digest(name)
-            for each in self.selected(course, [name]):
-                if each.files is None or not (self.force or each.state == PENDING):
-                    continue
-                if self.create_student or each.student in course.gradebook.db:
-                    yield Job(name, each.student.id, each.files, chapters, rules, tests)
+            name, student = each.names
+            if self.create_student or each.student in course.gradebook.db:
+                rules, tests = course.rules(name), course.tests_digest(name)
+                yield Job(name, student, each.files, course.chapters(name), rules, tests)
+            else:
+                self.say(f"{student} is not in the gradebook: add the student first.")
+
+    def _do(self, jobs: list[Job]) -> None:
+        """Threads mark the work, and this one alone writes."""
+        with self.open() as course, ThreadPool(self.jobs) as pool:
+            # Or every commit would have the assignments' cells read again.
+            course.gradebook.db().expire_on_commit = False
+            _kept = course.gradebook.assignments
+            done = pool.imap_unordered(Job.do, jobs)
+            for job in tqdm(done, "Grading", len(jobs), disable=None):
+                if job.error and not isinstance(job.error, Flagged):
+                    lines = [f"{type(job.error).__name__}: {job.error}"]
                 else:
-                    self.say(f"{each.student.id} is not in the gradebook: add the student first.")
-
-    def _submission(self, course: Course, job: Job) -> SubmittedAssignment:
-        """With an entry in the ledger, before the graded copy of an earlier release is removed."""
-        gradebook = course.gradebook
-        gradebook.update_or_create_student(job.student)
-        with gradebook.db.no_autoflush:  # or nbgrader's half-made rows raise warnings
-            submission = gradebook.update_or_create_submission(job.assignment, job.student)
-        if not course.ledger.get(submission.id):
-            entry = earlier.adopt(submission, course.graded(job.assignment, job.student))
-            course.ledger.put(submission.id, entry)
-            gradebook.db.commit()
-        return submission
-
-    def _record(self, course: Course, job: Job) -> Iterator[str]:
-        submission, target = (
-            self._submission(course, job),
-            course.graded(job.assignment, job.student),
-        )
-        entry = course.ledger.get(submission.id)
-        assert entry
-        suspicion = next(filter(None, (each.suspicion for each in job.marked.values())), "")
-        if (suspicion or entry.suspicion) and (entry.work, entry.suspicion) != (
-            job.work,
-            suspicion,
-        ):
-            for notebook in submission.notebooks:
-                notebook.flagged = bool(suspicion)
-        slow = isinstance(job.error, TooSlow) or any(m.timed_out for m in job.marked.values())
-        entry.limits = (job.rules.timeout, job.rules.notebook_timeout) if slow else None
-        entry.tests, entry.work, entry.stamps = job.tests, job.work, job.stamps
-        entry.flag, entry.suspicion, submission.timestamp = (
-            str(job.error or ""),
-            suspicion,
-            job.time,
-        )
-        for notebook in submission.notebooks:
-            if not job.error:
-                yield from saving.save(notebook, job.marked[notebook.name], entry)
-                continue
-            for grade in notebook.grades:
-                if grade.auto_score is not None:
-                    yield f"{grade.name}: {saving.shown(grade)} -> no mark."
-                grade.auto_score = None
-        course.ledger.put(submission.id, entry)
-        if target.exists():
-            rmtree(str(target))
-        course.gradebook.db.commit()
-        if not job.error:
-            self._write(job, target)
-
-    def _write(self, job: Job, target: Path) -> None:
-        files = {n: f for n, f in job.files.items() if not attempts.NOTEBOOK.search(n)}
-        with storage.atomic(target) as draft:
-            draft.mkdir()
-            storage.copy_files(working_files(job.chapters[0], files, job.rules), draft)
-            for name, marked in job.marked.items():
-                (draft / f"{name}.ipynb").write_text(json.dumps(marked.notebook), encoding="utf-8")
-        self.set_permissions(job.assignment, job.student)
+                    lines = saving.save(course, job)
+                    self.set_permissions(job.assignment, job.student)
+                for line in lines:
+                    self.say(f"{job.student}, {job.assignment}, {line}")
+                job.marked.clear()
 
     def _settle(self, course: Course, everyone: list[Standing]) -> None:
         """Store what is otherwise worked out afresh, for tools that read the gradebook alone."""
@@ -192,38 +110,34 @@ class Grader(Command, Autograde):
                 course.ledger.put(each.notebooks[0].assignment_id, entry)
         course.gradebook.db.commit()
 
-    def grade(self, names: Collection[str], write_summary: bool = False) -> summary.Summary:
-        with self.open() as course:
-            jobs = list(self._due(course, names))
-            for job in {job.assignment: job for job in jobs}.values():
-                self._prepare(course, job)
-        self.notebooks = [str(file) for job in jobs for file in job.files.values()]
-        self.run_pre_convert_hook()
-        with self.open() as course, ThreadPool(self.jobs) as pool:
-            done = pool.imap_unordered(Job.do, jobs)
-            for job in tqdm(
-                done, total=len(jobs), unit="submission", disable=None if jobs else True
-            ):
-                if job.error and not isinstance(job.error, Flagged):
-                    self.say(
-                        f"{job.student}, {job.assignment}: {type(job.error).__name__}: {job.error}"
-                    )
-                    continue
-                for change in list(self._record(course, job)):
-                    self.say(f"{job.student}, {job.assignment}, {change}")
-                job.marked.clear()
-        self.run_post_convert_hook()
-        with self.open() as course:
-            everyone = list(self.selected(course, names))
-            feedback.refresh(everyone, self.say)
-            chosen = summary.of(everyone)
-            if write_summary or summary.file(course).exists():
-                whole = len(everyone) == len(course.assignments()) * len(course.gradebook.students)
-                summary.write(course, chosen if whole else summary.of(standings(course)))
-            self._settle(course, everyone)
+    def _conclude(self, course: Course, everyone: list[Standing]) -> summary.Summary:
+        feedback.refresh(everyone, self.say)
+        chosen = summary.of(everyone)
+        if self.sums_up or summary.file(course).exists():
+            part = self.coursedir.student_id != "*" or self.coursedir.student_id_exclude
+            whole = not part and {row.assignment for row in chosen.rows} == {*course.assignments()}
+            summary.write(course, chosen if whole else summary.of(standings(course)))
+        self._settle(course, everyone)
         for row in chosen.needing_attention():
             self.say(f"{row.student}, {row.assignment}: {row.reason or row.state}")
         return chosen
+
+    def grade(self, names: Collection[str]) -> summary.Summary:
+        with self.open() as course:
+            gradable = [name for name in names if self._gradable(course, name)]
+            everyone = list(self.selected(course, names))
+            jobs = list(self._due(course, (s for s in everyone if s.assignment.name in gradable)))
+            if not jobs:
+                return self._conclude(course, everyone)
+            for job in {job.assignment: job for job in jobs}.values():
+                self._prepare(course, job)
+        everyone.clear()
+        self.notebooks = [str(file) for job in jobs for file in job.files.values()]
+        self.run_pre_convert_hook()
+        self._do(jobs)
+        self.run_post_convert_hook()
+        with self.open() as course:
+            return self._conclude(course, list(self.selected(course, names)))
 
     def run(self) -> None:
         with self.open() as course:
@@ -245,7 +159,8 @@ def autograde(
     if not is_configured(app.config):
         raise CourseError(UPGRADE)
     grader = Grader(app.coursedir, parent=app)
-    grader.force, grader.jobs, grader.say = force or grader.force, jobs or grader.jobs, say  # type: ignore[method-assign,assignment]
+    grader.force, grader.jobs = force or grader.force, jobs or grader.jobs
+    grader.out, grader.sums_up = say, True
     with grader.locked():
         with grader.open() as course:
             known = course.assignments()
@@ -255,4 +170,4 @@ def autograde(
             )
         for name in names:
             require_known("assignment in the gradebook", name, known)
-        return grader.grade(dict.fromkeys(names or known), write_summary=True)
+        return grader.grade(dict.fromkeys(names or known))

@@ -75,8 +75,12 @@ class Course:
         return Rules.of(settings, editable.get(assignment, ()))
 
     def tests_digest(self, assignment: str) -> str:
-        chapters = [(chapter.name, chapter.digest) for chapter in self.chapters(assignment)]
-        return storage.digest(chapters, self.rules(assignment).editable)
+        """Empty if the source is gone, so that a retired assignment keeps its marks."""
+        try:
+            chapters = [(chapter.name, chapter.digest) for chapter in self.chapters(assignment)]
+        except CourseError as error:
+            return str(error)  # which no entry matches
+        return storage.digest(chapters, self.rules(assignment).editable) if chapters else ""
 
     @functools.cached_property
     def _lateness(self) -> AssignLatePenalties:

@@ -29,7 +29,9 @@ def adopt(submission: SubmittedAssignment, graded: Path) -> Entry:
             notebook.flagged = False
         automatic, answer = {grade.name: grade.auto_score for grade in notebook.grades}, ""
         with contextlib.suppress(OSError, ValueError):
-            for cell in json.loads((graded / f"{notebook.name}.ipynb").read_bytes())["cells"]:
+            cells = json.loads((graded / f"{notebook.name}.ipynb").read_bytes())["cells"]
+            finished = any(cell.get("execution_count") for cell in cells)
+            for cell in cells if finished else ():
                 if not (role := cell["metadata"].get("nbgrader")):
                     continue
                 tie = digest(typed(cell["source"])) if role.get("solution") else ""

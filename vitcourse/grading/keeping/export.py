@@ -48,7 +48,10 @@ class CsvExport(CsvExportPlugin):
                 if not students or each.student.id in students
                 if not assignments or each.assignment.name in assignments
             ]
-        with storage.atomic(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        with (
+            storage.atomic(target) as draft,
+            draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+        ):
             writer = csv.writer(file)
             writer.writerow(COLUMNS.split(","))
             writer.writerows(map(_inert, row) for row in rows)

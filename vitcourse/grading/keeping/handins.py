@@ -7,10 +7,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from datetime import datetime
+from datetime import datetime, tzinfo
 from pathlib import Path
 
-from dateutil import tz
+from dateutil import parser, tz
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 
@@ -21,12 +21,16 @@ from vitcourse.grading.marking.attempts import NOTEBOOK, Files, Flagged
 from vitcourse.grading.marking.chapter import Chapter
 
 STAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # `nbgrader submit` adds both
-TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T]+(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)\s*(\S*)")
+
+
+def _legible(name: str) -> str:
+    """A name from an old zip file may not be UTF-8."""
+    return name.encode(errors="replace").decode()
 
 
 def plain_id(student: str) -> str:
     """A space at either end is a slip, and macOS spells accents its own way."""
-    return unicodedata.normalize("NFC", student).strip()
+    return unicodedata.normalize("NFC", _legible(student)).strip()
 
 
 def _plain_name(name: str) -> str:
@@ -39,22 +43,32 @@ def _contents(entry: Path) -> list[tuple[str, Path]]:
     return list(itertools.islice(storage.files_in(entry), attempts.MOST_FILES + 1))
 
 
+def stamps(files: Files) -> str:
+    found = ((name, file.lstat()) for name, file in files.items())
+    return storage.digest(*((n, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for n, s in found))
+
+
+def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+    if offset is not None:
+        return tz.tzoffset(name, offset)
+    if name and not tz.gettz(name):
+        raise ValueError(name)  # nbgrader would take it for UTC
+    return tz.gettz(name) if name else None
+
+
 def time_of(files: Files) -> datetime | None:
-    """In UTC. A date in any order but year, month, day could be read in two ways."""
+    """In UTC. It must read the same with the day first as with the month first."""
     if STAMP not in files:
         return None
-    data = files[STAMP].read_bytes()[:200]
-    text = (
-        re.sub(rb"[^ -~]", b"", data).decode().strip()
-    )  # without line ends and any encoding's marks
-    if stated := TIME.fullmatch(text):
-        day, time, zone = stated.groups()
-        with contextlib.suppress(ValueError, OverflowError):
-            if re.fullmatch(r"Z|[+-]\d\d:?\d\d|", zone):
-                return parse_utc(f"{day}T{time}{zone}")
-            # "UTC-5" has two meanings, and an unknown name would be taken for UTC.
-            if re.fullmatch(r"[A-Za-z_]+(/[\w-]+)*", zone) and (place := tz.gettz(zone)):
-                return parse_utc(parse_utc(f"{day}T{time}").replace(tzinfo=place))
+    text = re.sub(r"[^ -~]", "", files[STAMP].read_text("latin-1")[:200]).strip()  # a time is ASCII
+    clock, *place = re.split(r" (?=[A-Z]\w+/)", text)
+    with contextlib.suppress(ValueError, OverflowError):
+        # "UTC-5" has two meanings. The defaults differ, so that a part that is missing shows.
+        one = parser.parse(clock, default=datetime(1, 1, 1), tzinfos=_zone)
+        day_first = not clock[:4].isdigit()
+        other = parser.parse(clock, default=datetime(4, 3, 2), tzinfos=_zone, dayfirst=day_first)
+        if one == other and not re.search(r"(UTC|GMT)[+-]", text):
+            return parse_utc(one.replace(tzinfo=_zone(place[0], None)) if place else one)
     raise Flagged(f"{STAMP} holds {text[:60]!r}: write a time like 2027-02-01 17:00:00 UTC.")
 
 
@@ -140,5 +154,6 @@ class HandIns:
         for index, entry in enumerate(self.entries[assignment][student]):
             home = f"{entry.name}/" if entry in self._beside and entry.is_dir() else ""
             for name, file in _contents(entry):
-                files[f"{index}/{home}{name}" if home + name in files else home + name] = file
+                name = _legible(home + name)
+                files[f"{index}/{name}" if name in files else name] = file
         return files

@@ -1,90 +1,75 @@
-"""Writing new automatic marks into the gradebook, and deciding what becomes of the manual ones."""
+"""Writing a job's results. Stopped at any point, this leaves them whole or leaves grading due.
 
-from collections.abc import Iterator
+The old graded copy is removed, then the marks are committed, and then the new copy is put in place.
+"""
 
-from nbgrader.api import Comment, Grade, SubmittedNotebook, new_uuid
+import json
+from pathlib import Path
 
-from vitcourse.grading.keeping.ledger import Basis, Entry
-from vitcourse.grading.marking.marks import Marked
-from vitcourse.grading.marking.prose import verbatim
-from vitcourse.grading.marking.rebuild import note
+from nbgrader.api import Student, SubmittedAssignment
+from nbgrader.utils import rmtree
 
-
-def shown(grade: Grade) -> str:
-    """The mark, as a list of changes gives it."""
-    mark = grade.auto_score if grade.manual_score is None else grade.manual_score
-    return "no mark" if mark is None else f"{mark + (grade.extra_credit or 0):g}"
-
-
-def _exchange(entry: Entry, key: str, old: object, new: object, present: list) -> list | None:
-    """Put away what a person gave on the old basis, and take out what they gave on the new."""
-    if any(value is not None for value in present[:2]):
-        entry.withdrawn[f"{key} {old}"] = present
-    return entry.withdrawn.pop(f"{key} {new}", None)
+from vitcourse import storage
+from vitcourse.grading.keeping import earlier
+from vitcourse.grading.keeping.course import Course
+from vitcourse.grading.keeping.jobs import Job
+from vitcourse.grading.keeping.ledger import Entry
+from vitcourse.grading.keeping.regrading import regrade, shown
+from vitcourse.grading.marking.attempts import NOTEBOOK
+from vitcourse.grading.marking.execute import TooSlow, working_files
 
 
-def _carry_mark(entry: Entry, key: str, grade: Grade, old: Basis | None, new: Basis) -> str:
-    """Returns what the marker should know, if anything."""
-    (tie, points, automatic), manual = new, grade.manual_score
-    if old is None:  # there is no telling what the mark was given for
-        grade.needs_manual_grade = True
-        return (
-            "" if manual is None else f"The answer that was given {manual:g} is gone: confirm it."
-        )
-    present = [manual, grade.extra_credit, grade.needs_manual_grade]
-    if earlier := _exchange(entry, key, list(old), list(new), present):
-        grade.manual_score, grade.extra_credit, grade.needs_manual_grade = earlier
-    elif not tie.startswith(old[0]):
-        grade.manual_score = grade.extra_credit = None
-        return "" if manual is None else f"You gave {manual:g} to an earlier answer."
-    elif manual is not None and points != old[1]:
-        grade.manual_score, grade.needs_manual_grade = min(manual, points or 0), bool(points)
-        return (
-            f"You gave {manual:g} of {old[1]:g}, and it is now worth {points:g}: confirm it."
-            * bool(points)
-        )
-    elif manual is not None and automatic not in (old[2], manual, None):
-        grade.needs_manual_grade = True
-        return f"Your {manual:g} overrides an automatic mark that is now {automatic:g}: confirm it."
-    return ""
+def _submission(course: Course, job: Job) -> tuple[SubmittedAssignment, Entry]:
+    """An earlier release's marks get their entry before the copy that it comes from is removed."""
+    gradebook = course.gradebook
+    if not gradebook.db.get(Student, job.student):
+        gradebook.add_student(job.student)
+    with gradebook.db.no_autoflush:  # or nbgrader's half-made rows raise warnings
+        submission = gradebook.update_or_create_submission(job.assignment, job.student)
+    if not (entry := course.ledger.get(submission.id)):
+        entry = earlier.adopt(submission, course.graded(job.assignment, job.student))
+        if entry.bases:
+            course.ledger.put(submission.id, entry)
+            gradebook.db.commit()
+    return submission, entry
 
 
-def _carry_comment(entry: Entry, key: str, comment: Comment, old: str, new: str) -> str:
-    if new.startswith(old):
-        return ""
-    text = comment.manual_comment
-    comment.id = new_uuid()
-    (comment.manual_comment,) = _exchange(entry, f"{key} comment", old, new, [text]) or [None]
-    return f"Your comment on an earlier answer was: {text}" if text else ""
+def _note_inputs(job: Job, submission: SubmittedAssignment, entry: Entry) -> None:
+    suspicion = next(filter(None, (each.suspicion for each in job.marked.values())), "")
+    seen = entry.work == job.work and entry.suspicion == suspicion  # a cleared flag stays cleared
+    for notebook in submission.notebooks if (suspicion or entry.suspicion) and not seen else ():
+        notebook.flagged = bool(suspicion)
+    slow = isinstance(job.error, TooSlow) or any(each.timed_out for each in job.marked.values())
+    entry.limits = (job.rules.timeout, job.rules.notebook_timeout) if slow else None
+    entry.tests, entry.work, entry.stamps = job.tests, job.work, job.stamps
+    entry.flag, entry.suspicion = str(job.error or ""), suspicion
+    submission.timestamp = job.time
 
 
-def save(notebook: SubmittedNotebook, marked: Marked, entry: Entry) -> Iterator[str]:
-    """Yields a line for each mark that changes. The caller commits."""
-    bases, notes = {}, dict.fromkeys(marked.ties | marked.scores, "")
-    for grade in notebook.grades:
-        key, before = f"{notebook.name}/{grade.name}", shown(grade)
-        automatic, old = marked.scores[grade.name], entry.bases.get(key)
-        bases[key] = new = marked.ties.get(grade.name, ""), grade.cell.max_score, automatic
-        if old is None or tuple(old) != new:
-            notes[grade.name] = _carry_mark(entry, key, grade, old, new)
-        if old and not new[0].startswith(old[0]):
-            grade.id = new_uuid()  # so that a page still open on the old answer cannot mark this
-        grade.auto_score = automatic
-        if grade.manual_score is None:
-            grade.needs_manual_grade = automatic is None
-        if notes[grade.name] or (before != shown(grade) and (old or before != "no mark")):
-            change = f"{before} -> {shown(grade)}" if before != shown(grade) else before
-            yield f"{grade.name}: {change}. {notes[grade.name]}".strip()
-    for comment in notebook.comments:
-        key, tie = f"{notebook.name}/{comment.name}", marked.ties.get(comment.name, "")
-        said = _carry_comment(entry, key, comment, entry.bases.get(key, ("",))[0], tie)
-        notes[comment.name] = f"{notes[comment.name]} {said}".strip()
-        comment.auto_comment = "No response." if comment.name in marked.blank else None
-        bases.setdefault(key, (tie, None, None))
-    entry.bases |= bases
-    cells = marked.notebook.cells
-    for place, cell in reversed(list(enumerate(cells))):
-        if text := notes.get(cell.id):
-            cells.insert(
-                place + 1, note(f"earlier-{place}", "Since you marked this", verbatim(text))
-            )
+def _write_copy(job: Job, target: Path) -> None:
+    files = {n: file for n, file in job.files.items() if not NOTEBOOK.search(n.partition("/")[0])}
+    with storage.atomic(target) as draft:
+        draft.mkdir()
+        storage.copy_files(working_files(job.chapters[0], files, job.rules), draft)
+        for name, marked in job.marked.items():
+            (draft / f"{name}.ipynb").write_text(json.dumps(marked.notebook), encoding="utf-8")
+
+
+def save(course: Course, job: Job) -> list[str]:
+    """Returns a line for each mark that changed."""
+    (submission, entry), changes = _submission(course, job), list[str]()
+    _note_inputs(job, submission, entry)
+    for notebook in submission.notebooks:
+        if not job.error:
+            changes += regrade(notebook, job.marked[notebook.name], entry)
+        for grade in notebook.grades if job.error else ():
+            if grade.auto_score is not None:
+                changes.append(f"{grade.name}: {shown(grade)} -> no mark.")
+            grade.auto_score = None
+    course.ledger.put(submission.id, entry)
+    if (target := course.graded(job.assignment, job.student)).exists():
+        rmtree(str(target))
+    course.gradebook.db.commit()
+    if not job.error:
+        _write_copy(job, target)
+    return changes

@@ -1,6 +1,7 @@
 """Where each student stands on each assignment. Every score that anybody sees is read from here."""
 
 import functools
+import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,9 +10,8 @@ from nbgrader.api import Assignment, Grade, Student, SubmittedAssignment, Submit
 from sqlalchemy.orm import selectinload
 
 from vitcourse import storage
-from vitcourse.errors import CourseError
 from vitcourse.grading.keeping.course import Course
-from vitcourse.grading.keeping.handins import plain_id
+from vitcourse.grading.keeping.handins import plain_id, stamps
 from vitcourse.grading.keeping.ledger import Entry
 from vitcourse.grading.marking.attempts import Files
 
@@ -23,11 +23,6 @@ GRADED, WAITING, FLAGGED, MISSING, PENDING, NOT_DUE = STATES = (
     "not graded yet",
     "not due",
 )
-
-
-def stamps(files: Files) -> str:
-    found = ((name, file.lstat()) for name, file in files.items())
-    return storage.digest(*((n, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for n, s in found))
 
 
 @dataclass
@@ -84,7 +79,7 @@ class Standing:
         return self.totals[2]
 
 
-def _outdated(standing: Standing, files: Files, tests: str | None) -> str | None:
+def _outdated(standing: Standing, files: Files, tests: str) -> str | None:
     """Why grading is due. None if it is not."""
     entry, course = standing.entry, standing.course
     if not entry or not entry.tests:
@@ -94,9 +89,8 @@ def _outdated(standing: Standing, files: Files, tests: str | None) -> str | None
     if tests and entry.tests != tests:
         return "The tests, the points or the grader have changed."
     rules = course.rules(standing.assignment.name)
-    if entry.limits and (
-        rules.timeout > entry.limits[0] or rules.notebook_timeout > entry.limits[1]
-    ):
+    cell, notebook = entry.limits or (math.inf, math.inf)
+    if rules.timeout > cell or rules.notebook_timeout > notebook:
         return "A time limit that it reached has been raised."
     folder = course.graded(*standing.names)
     whole = all((folder / f"{each.name}.ipynb").exists() for each in standing.notebooks)
@@ -104,7 +98,8 @@ def _outdated(standing: Standing, files: Files, tests: str | None) -> str | None
 
 
 def _has_marks(standing: Standing) -> bool:
-    return any(grade.auto_score is not None for grade in standing.grades)
+    by_hand = [grade.manual_score is not None for grade in standing.grades]
+    return any(g.auto_score is not None for g in standing.grades) or (any(by_hand) and all(by_hand))
 
 
 def _absent(standing: Standing) -> tuple[str, str]:
@@ -120,7 +115,7 @@ def _absent(standing: Standing) -> tuple[str, str]:
     return MISSING if begun else NOT_DUE, ""
 
 
-def _state(standing: Standing, tests: str | None) -> tuple[str, str]:
+def _state(standing: Standing, tests: str) -> tuple[str, str]:
     entry, course = standing.entry, standing.course
     if standing.files is not None:
         if (why := _outdated(standing, standing.files, tests)) is not None:
@@ -164,12 +159,7 @@ def standings(
     for assignment in gradebook.assignments:
         if assignments and assignment.name not in assignments:
             continue
-        try:
-            tests = (
-                course.tests_digest(assignment.name) if course.chapters(assignment.name) else None
-            )
-        except CourseError as error:
-            tests = str(error)  # which no entry matches
+        tests = course.tests_digest(assignment.name)
         grades = selectinload(SubmittedAssignment.notebooks).selectinload(SubmittedNotebook.grades)
         query = gradebook.db.query(SubmittedAssignment).options(grades)
         query = query.filter_by(assignment_id=assignment.id)

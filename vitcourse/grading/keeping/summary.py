@@ -66,4 +66,4 @@ def file(course: Course) -> Path:
 
 def write(course: Course, summary: Summary) -> None:
     with storage.atomic(file(course)) as draft:
-        draft.write_text(pages.render("summary.html", summary=summary), encoding="utf-8")
+        draft.write_text(pages.render("summary.html", summary=summary), "utf-8", "replace")

@@ -96,14 +96,12 @@ def _graded(chapter: Chapter) -> list[NotebookNode]:
     return [c for c in chapter.released.values() if is_answer(c) or is_grade(c) or is_manual(c)]
 
 
-def likeness(cells: Iterable[Typed], chapter: Chapter) -> int:
+def likeness(cells: Sequence[Typed], chapter: Chapter) -> int:
     """How many of a chapter's answers and tests are among the cells. 0 for another notebook."""
-    clues, graded = (
-        {clue for cell in cells for clue in (cell.id, cell.source.strip())},
-        _graded(chapter),
-    )
-    shared = sum(bool({cell.id, cell.source.strip()} & clues) for cell in graded)
-    return shared if shared >= min(2, len(graded)) else 0  # any chapter has a "YOUR ANSWER HERE"
+    ids, texts = ({getattr(cell, part).strip() for cell in cells} for part in ("id", "source"))
+    graded = _graded(chapter)
+    shared = {c.id if c.id in ids else c.source.strip() for c in graded} & (ids | texts)
+    return len(shared) * (len(shared) >= min(2, len(graded)))  # any has a "YOUR ANSWER HERE"
 
 
 def _own(cells: Iterable[Typed], chapter: Chapter) -> tuple[str, ...]:

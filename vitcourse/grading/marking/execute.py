@@ -136,12 +136,8 @@ class _Run:
         verdicts = [] if value and stopped else [first]
         if verdicts and (earned(test, first) >= points(test) or (value and first.compared)):
             return first
-        if (
-            verdicts
-            and self._program.is_tidy()
-            and first.error != "NameError"
-            and not (earlier or stopped)
-        ):
+        sure = self._program.is_tidy() and first.error != "NameError" and not (earlier or stopped)
+        if sure:  # a second try would run the same code
             return first
         code = [each for cell in (*earlier, test) for each in split(cell.source)]
         names = used(code) - (bound(code) - set(chapter.asked))
@@ -158,9 +154,8 @@ class _Run:
                 self._check_time()
                 if is_test(cell):
                     test = self._chapter.model[cell.id]
-                    self.results.verdicts[cell.id] = self._best(
-                        test, self._judge(test, python, judge)
-                    )
+                    first = self._judge(test, python, judge)
+                    self.results.verdicts[cell.id] = self._best(test, first)
                 else:
                     self.results.outcomes[cell.id] = python.run(cell.source)
                     judge.prepare(self._chapter.for_judge(cell.id))
@@ -169,9 +164,8 @@ class _Run:
 
 def working_files(chapter: Chapter, files: Files, rules: Rules) -> Files:
     """The student's files, under the assignment's own."""
-    return {**files, **chapter.files} | {
-        name: files[name] for name in rules.editable if name in files
-    }
+    edited = {name: files[name] for name in rules.editable if name in files}
+    return {**files, **chapter.files, **edited}
 
 
 def run(chapter: Chapter, cells: Sequence[NotebookNode], files: Files, rules: Rules) -> Results:

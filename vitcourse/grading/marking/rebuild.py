@@ -49,18 +49,16 @@ def note(name: str, title: str, markup: str) -> NotebookNode:
 def _identified(cells: Sequence[Typed], chapter: Chapter) -> list[Typed]:
     """Each with the id of the released cell that it stands for, or with none if it was added."""
     texts = [cell.source.strip() for cell in chapter.released.values()]
-    by_text = {
-        t: name for t, name in zip(texts, chapter.released, strict=True) if texts.count(t) == 1
-    }
+    pairs = zip(texts, chapter.released, strict=True)
+    by_text = {text: name for text, name in pairs if texts.count(text) == 1}
     found: list[Typed] = []
     for cell in cells:
         known = cell.id in chapter.released
         name, text = cell.id if known else by_text.get(cell.source.strip(), ""), cell.source.strip()
         untouched = cell.untouched or text in texts or cell.id == "colab"
         if name and found and found[-1].id == name and cell.source.lstrip("\n")[:1].isspace():
-            found[-1] = replace(
-                found[-1], source=f"{found[-1].source}\n{cell.source}", untouched=False
-            )
+            joined = f"{found[-1].source}\n{cell.source}"  # it was split inside a function
+            found[-1] = replace(found[-1], source=joined, untouched=False)
         elif name or (text and not untouched):
             found.append(replace(cell, id=name, untouched=untouched or not text))
     return found
@@ -124,9 +122,8 @@ class _Builder:
                 continue
             if cell.cell_type != "code":
                 if (new := writing.new_lines(cell, chapter)).source:
-                    waiting.append(
-                        new_cell(f"added-{index}", "markdown", _shown(new, self._files), ADDED)
-                    )
+                    text = _shown(new, self._files)
+                    waiting.append(new_cell(f"added-{index}", "markdown", text, ADDED))
                 continue
             shown_only = ours and not has_tag(ours, "setup") and not is_answer(ours)
             tags = (ADDED, "demo") if shown_only or (ours and has_tag(ours, "demo")) else (ADDED,)

@@ -26,17 +26,17 @@ test-all: test
 	$(RUN) pytest -m slow tests
 
 lab: .venv/installed
-	$(RUN) vitcourse init work
-	$(RUN) jupyter lab --allow-root work
+	$(RUN) vitcourse lab work --allow-root
 
 # Needs root. The hub has an environment of its own, which students can read.
 hub:
 	$(PYTHON) -m hub install
 	$(PYTHON) -m hub run
 
-# Rewrites notebooks/ from solutions/.
+# Rewrites notebooks/, the causes that checks name, and the list of sources, from solutions/.
 release: .venv/installed
 	$(RUN) nbgrader generate_assignment "*"
+	$(RUN) python -m tests.chapters.release
 
 # Runs whichever of the course's recorded runs are missing or out of date.
 records: .venv/installed

@@ -15,6 +15,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("install", help="set the hub up, or bring it up to date")
     commands.add_parser("run", help="serve it until Ctrl-C")
+    commands.add_parser("update", help="replace the chapters that the instructor has not edited")
     add = commands.add_parser("add", help="make students' accounts, and print their passwords")
     add.add_argument("names", nargs="+", metavar="NAME")
     commands.add_parser("password", help="give an account a new password").add_argument("name")
@@ -41,6 +42,8 @@ def main() -> None:
         raise Refused(f"There is no hub in {site.root}: run `make hub` first.")
     elif arguments.command == "run":
         _run(site)
+    elif arguments.command == "update":
+        install.update_solutions(site)
     elif arguments.command == "add":
         accounts.add_students(site, arguments.names)
     else:

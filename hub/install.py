@@ -37,13 +37,26 @@ def _settings(site: Site) -> None:
     _run("chmod", "--recursive", "a+rX", site.env / "etc", site.config)
 
 
-def _course(site: Site, instructor: str) -> None:
-    """The instructor's home is the course's folder. Files that are there already stay."""
+def _archive() -> bytes:
+    """The instructor may not be able to read the repository."""
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as files:
         for name in ("solutions", "nbgrader_config.py"):
             files.add(COURSE / name, name)
-    site.run_as(instructor, "tar", "--extract", "--skip-old-files", input=archive.getvalue())
+    return archive.getvalue()
+
+
+def update_solutions(site: Site) -> None:
+    script = (
+        """new=$(mktemp -d) && trap 'rm -r "$new"' EXIT && tar --extract --directory "$new" """
+        '&& vitcourse update . --solutions "$new/solutions"'
+    )
+    site.run_as(site.instructor, "sh", "-c", script, input=_archive())
+
+
+def _course(site: Site, instructor: str) -> None:
+    """The instructor's home is the course's folder. Files that are there already stay."""
+    site.run_as(instructor, "tar", "--extract", "--skip-old-files", input=_archive())
     try:
         site.run_as(instructor, "grep", "--quiet", "configure(c)", "nbgrader_config.py")
     except subprocess.CalledProcessError:

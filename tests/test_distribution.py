@@ -15,6 +15,7 @@ from tests.course import ROOT, run
 LAYERS = [
     {"__main__"},
     {"cli"},
+    {"study"},
     {"grading", "publishing", "figures"},
     {"training"},
     {"models", "data", "exercises"},

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import textwrap
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -27,6 +28,28 @@ def init(folder: Path) -> None:
 
     for file, new in copy_notebooks(folder).items():
         print("copied" if new else "kept  ", file)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def lab(folder: Path, options: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    """Do the course in JupyterLab, on your own copy in FOLDER. Further OPTIONS are Jupyter's."""
+    from vitcourse.study.launch import launch
+
+    launch(folder, options or [])
+
+
+@app.command()
+def update(
+    folder: Path,
+    solutions: Annotated[
+        Path | None, typer.Option(help="The present solutions, for an instructor's FOLDER.")
+    ] = None,
+) -> None:
+    """Carry your work in FOLDER into the present notebooks. The old files are kept."""
+    from vitcourse.study.update import update
+
+    for line in update(folder, solutions):
+        print(line)
 
 
 @app.command()
@@ -62,8 +85,10 @@ def grade(
     for mark in report.marks:
         print(f"{mark.score:g}/{mark.max_score:g}  {mark.name}")
         if mark.message:
-            print(f"     {mark.message}")
+            print(textwrap.indent(mark.message, " " * 5))
     print(f"\n{report.chapter}: {report.score:g} of {report.max_score:g} automatic points.")
+    for written in report.written:
+        print(f"\n{written.name}, {written.max_score:g} points. {written.advice}")
     if report.suspicion:
         print(f"In a class, this would be flagged for the instructor, as {report.suspicion}.")
     if not report.hidden_tests:

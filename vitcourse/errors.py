@@ -3,11 +3,20 @@
 from collections.abc import Collection
 
 
+def with_notes(error: BaseException) -> str:
+    return "\n".join([str(error), *getattr(error, "__notes__", ())])
+
+
+def briefly(error: BaseException) -> list[str]:
+    """What Jupyter shows in place of a traceback."""
+    return [f"{type(error).__name__}: {with_notes(error)}"]
+
+
 class OneLine(Exception):
     """An exception that Jupyter shows as its message alone."""
 
     def _render_traceback_(self) -> list[str]:
-        return [f"{type(self).__name__}: {self}"]
+        return briefly(self)
 
 
 class CourseError(OneLine, ValueError):

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -123,6 +124,7 @@ def stamp(file: Path) -> tuple[str, int, int]:
 def from_hub(repo: str, file: str, revision: str, kind: str = "model") -> Path:
     """One file of a pinned Hugging Face revision, downloaded unless it is at hand."""
     import huggingface_hub as hub
+    from tqdm import tqdm  # as text: a widget would leave an error in the saved notebook
 
     for cache in (local_copy(HUB_FOLDER), None):  # None is that library's own
         known = hub.try_to_load_from_cache(repo, file, cache, revision, kind)
@@ -131,7 +133,8 @@ def from_hub(repo: str, file: str, revision: str, kind: str = "model") -> Path:
     try:
         # Asking first fails at once when offline. A download would retry for half a minute.
         hub.get_hf_file_metadata(hub.hf_hub_url(repo, file, revision=revision, repo_type=kind))
-        return Path(hub.hf_hub_download(repo, file, revision=revision, repo_type=kind))
+        options: dict[str, Any] = {"revision": revision, "repo_type": kind, "tqdm_class": tqdm}
+        return Path(hub.hf_hub_download(repo, file, **options))
     except Exception as error:  # its HTTP client's errors share no base class with its own
         raise _unavailable(f"{repo} from huggingface.co", error) from error
 

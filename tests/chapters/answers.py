@@ -9,6 +9,8 @@ import re
 import warnings
 from dataclasses import dataclass
 
+import torch
+
 from tests import course
 from vitcourse.exercises.cells import has_tag, is_test
 from vitcourse.grading.marking import execute
@@ -86,6 +88,16 @@ def failure(test, namespace):
 
 def mark(chapter, name, answer):
     return failure(cell(chapter, f"{name}-test"), solved_namespace(chapter, {name: answer}))
+
+
+@functools.cache
+def _visible(chapter, name):
+    return re.sub(r"(?s)### BEGIN HIDDEN.*END HIDDEN TESTS", "", cell(chapter, f"{name}-test"))
+
+
+def visible_failure(chapter, name, answer):
+    torch.manual_seed(0)
+    return failure(_visible(chapter, name), solved_namespace(chapter, {name: answer}))
 
 
 def _chapter(name):

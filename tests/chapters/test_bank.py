@@ -1,21 +1,20 @@
 """Every exercise and quiz against wrong answers and differently written right ones."""
 
-import importlib
 import itertools
+import json
 import re
 
 import pytest
 import torch
 
 from tests import course
-from tests.chapters import answers
+from tests.chapters import answers, release
+from tests.chapters.bank import BANKS, MODULES
+from vitcourse.errors import with_notes
+from vitcourse.exercises import causes
 from vitcourse.exercises.cells import has_tag, is_answer
 from vitcourse.exercises.check import CheckFailed
 
-MODULES = {
-    c: c.replace("-", "_") if c in course.LABS else f"chapter{c[:2]}" for c in course.CHAPTERS
-}
-BANKS = {c: importlib.import_module(f"tests.chapters.bank.{m}").BANK for c, m in MODULES.items()}
 ANSWER_CELLS = [
     (chapter, cell)
     for chapter in course.CHAPTERS
@@ -44,9 +43,35 @@ def test_the_bank_covers_the_exercise(chapter, name):
 def test_a_wrong_answer_loses_its_marks(chapter, name, change):
     error = answers.mark(chapter, name, answer := change.apply(answers.cell(chapter, name)))
     # A NameError or the like would mean a slip in the bank, not a mistake that was caught.
-    assert isinstance(error, CheckFailed | RuntimeError | ValueError), error
+    assert isinstance(error, CheckFailed | RuntimeError | ValueError | ZeroDivisionError), error
     verdict = answers.verdict(chapter, name, answer)
     assert verdict.error == type(error).__name__, verdict
+
+
+def test_the_visible_checks_catch_honest_mistakes_and_name_no_other_cause():
+    count = caught = named = 0
+    for chapter, bank in BANKS.items():
+        for name, exercise in bank.items():
+            for label, change in exercise.wrong.items():
+                answer = change.apply(answers.cell(chapter, name))
+                error = answers.visible_failure(chapter, name, answer)
+                said = re.search(r"an answer that (.*)\.$", text := with_notes(error))
+                assert not said or said[1] == label, (name, label, text)
+                if not label.startswith("calls"):
+                    observed = isinstance(error, CheckFailed) and not error.symptoms
+                    count, caught = count + 1, caught + bool(error)
+                    named += "The cause:" in text or observed
+    print(f"Of {count} honest mistakes, {caught} are caught and {named} are named")
+    assert caught >= 0.95 * count and named >= 0.8 * count
+
+
+def test_the_package_knows_the_bank_s_symptoms_and_the_sources():
+    present, known = release.symptoms(), causes.known()
+    assert {n: list(m) for n, m in present.items()} == {n: list(m) for n, m in known.items()}
+    for name, mistakes in present.items():
+        for label, symptoms in mistakes.items():
+            assert causes.same(symptoms, known[name][label]), f"{name} {label}: run `make release`"
+    assert release.digests() <= set(json.loads(release.update.SOURCES.read_bytes()))
 
 
 @pytest.mark.parametrize(("chapter", "name", "change"), entries("right"))

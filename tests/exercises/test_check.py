@@ -11,7 +11,7 @@ from vitcourse.models import layers
 
 def test_a_failure_says_what_was_expected_what_came_and_why():
     got, want = torch.tensor([1.0, 5.0]), torch.tensor([1.0, 2.0])
-    with pytest.raises(check.CheckFailed, match=r"1 of 2 .*\[1\] expected 2, got 5\. General"):
+    with pytest.raises(check.CheckFailed, match=r"expected \[1, 2\], got \[1, 5\]\. General"):
         check.close(got, want, "x", "General", {"Other": -got})
     with pytest.raises(check.CheckFailed, match="Exact"):
         check.close(got, want, "x", "General", {"Exact": got})

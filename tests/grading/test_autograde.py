@@ -82,7 +82,7 @@ def test_no_demo_runs_during_grading(graded):
 def test_feedback_gives_the_message_but_not_the_hidden_test(graded):
     run("nbgrader", "generate_feedback", CHAPTER, "--student", "mistaken", cwd=graded)
     page = (graded / "feedback/mistaken" / CHAPTER / f"{CHAPTER}.html").read_text()
-    assert "The width sets the length of a row." in page
+    assert "takes the length of a row from the height" in page
     assert "HIDDEN" not in page and course.squeezed("places = [") not in course.squeezed(page)
 
 
@@ -95,7 +95,7 @@ def test_validate_skips_the_demos(folder, tmp_path):
     notebook = course.solved("00-why-patches")
     cell(notebook, "my-photo").source = "my_photo = 'missing.jpg'"  # the demo after it would fail
     nbformat.write(notebook, tmp_path / "mine.ipynb")
-    assert "Success" in run("nbgrader", "validate", "mine.ipynb", cwd=tmp_path).stdout
+    assert "Not checked: the" in run("nbgrader", "validate", "mine.ipynb", cwd=tmp_path).stdout
 
 
 def test_a_corrected_test_and_new_points_apply_to_work_that_is_already_graded(tmp_path):

@@ -79,7 +79,7 @@ def test_a_chapter_goes_all_the_way_round(hub, page):
     student.locator("#fetched_assignments_list").get_by_text(CHAPTER).last.click()
     solve(student)
     student.locator(".jp-NotebookPanel-toolbar").get_by_text("Validate").click()
-    student.get_by_text("Success! Your notebook passes all the tests.").wait_for()
+    student.get_by_text("Not checked: the hidden tests").wait_for()
     student.locator(".jp-Dialog").get_by_role("button").last.click()
     student.get_by_role("tab", name="Assignments").click()
     student.get_by_role("button", name="Submit").click()
@@ -114,6 +114,13 @@ def test_a_chapter_goes_all_the_way_round(hub, page):
     formgrader.locator(".jp-DirListing").get_by_text(f"{CHAPTER}.ipynb").wait_for()
     student.goto(listing)
     assert "Manage Assignments" not in student.content() and "403" in student.content()
+
+
+def test_updating_leaves_the_instructor_s_edits(hub):
+    file = "solutions/lab-mae/lab-mae.ipynb"
+    hub.run_as(hub.teacher, "sed", "-i", "s/## Practice/## Drill/", file)
+    assert f"left    {file}, which you have edited" in hub.command("update").stdout
+    assert "## Drill" in (hub.home(hub.teacher) / file).read_text(encoding="utf-8")
 
 
 def test_a_student_reads_neither_solutions_nor_another_s_work(hub):

@@ -43,7 +43,7 @@ def test_a_chapter_runs_again_only_if_its_code_the_package_or_the_data_changed(
     tmp_path, monkeypatch
 ):
     runs = []
-    monkeypatch.setattr(execution, "_run", lambda notebook, threads: runs.append(notebook) or {})
+    monkeypatch.setattr(execution, "_run", lambda notebook, *_, **__: runs.append(notebook) or {})
 
     def runs_after_building(source):
         execution.outputs_of({"x": source}, tmp_path, tmp_path)

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 import torch
 from torch import Tensor
+from tqdm import tqdm
 
 from vitcourse import storage
 from vitcourse.errors import CourseError
@@ -98,7 +99,8 @@ def _write(folder: Path, name: str, classes: Sequence[str], examples: Iterable[E
     labels: dict[str, list[int]] = {split: [] for split in SPLITS}
     digests = []
     with (folder / "train").open("wb") as train, (folder / "test").open("wb") as test:
-        for split, pixels, label in examples:
+        progress = tqdm(examples, f"Preparing {name}, once", unit=" images", delay=1, leave=False)
+        for split, pixels, label in progress:
             content = pixels.tobytes()
             (train if split == "train" else test).write(content)
             labels[split].append(numbers[label])

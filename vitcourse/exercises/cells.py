@@ -41,6 +41,15 @@ def is_manual(cell: NotebookNode) -> bool:
     return bool(utils.is_grade(cell) or utils.is_task(cell)) and not is_test(cell)
 
 
+def folded(cell: NotebookNode) -> str | None:
+    """What a cell holds, if it is given code that a reader can pass over."""
+    if is_test(cell):
+        return "the checks"
+    if has_tag(cell, "setup"):
+        return "the set-up"
+    return "the code of this figure" if has_tag(cell, "figure") else None
+
+
 def points(cell: NotebookNode) -> float:
     return float(cell.metadata.nbgrader.points)
 
@@ -115,6 +124,9 @@ def for_students(source: NotebookNode, config: Config | None = None) -> Notebook
             )
         if re.search(r"^###.*AUTOTEST", cell.source, re.MULTILINE):
             raise CourseError(f"Cell {cell.get('id')} uses AUTOTEST: write the test out.")
+        # An instructor's own tests are shown, as they are in stock nbgrader.
+        if folded(cell) and (not is_test(cell) or "check.examples" in cell.source):
+            cell.metadata.jupyter = {"source_hidden": True}
         if "checksum" not in cell.metadata.get("nbgrader", {}):
             cell.metadata.released = stamp(cell.source)
     return notebook

@@ -1,5 +1,9 @@
-"""Assertions for test cells. A failure says what was expected, what came and the likely cause."""
+"""Assertions for test cells. A failure says what was expected and what came, and never guesses.
 
+A `note` is added to a failure whatever its cause, so it may explain the example and nothing more.
+"""
+
+import inspect
 import math
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,14 +12,13 @@ from numbers import Real
 from types import FrameType
 from typing import Any
 
+import numpy
 import torch
 from torch import Tensor, nn
 
-from vitcourse.errors import OneLine
-
-
-class CheckFailed(OneLine, AssertionError):
-    """An answer did not do what its exercise asks."""
+from vitcourse.exercises import causes
+from vitcourse.exercises.examples import MOST_SHOWN, CheckFailed, report, shown
+from vitcourse.exercises.examples import examples as examples
 
 
 def that(condition: object, message: str) -> None:
@@ -27,37 +30,62 @@ def passed() -> None:
     print("These checks passed.")
 
 
+def _failure(what: str, text: str, note: str = "") -> CheckFailed:
+    return CheckFailed(f"{what[0].upper()}{what[1:]}: {text}. {note}".strip())
+
+
+def _wrong_type(got: Any, wanted: str, what: str) -> CheckFailed:
+    note = "Is a `return` missing?" if got is None else ""
+    if isinstance(got, tuple) and hasattr(got, "indices"):
+        note = "That is a pair: take its `.values` or its `.indices`."
+    came = (
+        f"a tensor of shape {tuple(got.shape)}" if isinstance(got, Tensor) else type(got).__name__
+    )
+    return _failure(what, f"expected {wanted}, got {came}", note)
+
+
 def _plain(value: Any) -> Any:
     """NumPy and torch values as Python's own, and any sequence as a tuple."""
     value = value.tolist() if hasattr(value, "tolist") else value
     return tuple(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
-def equal(got: Any, want: Any, what: str, hint: str = "") -> None:
-    """Whole numbers, or tuples of them."""
-    got, want = _plain(got), _plain(want)
-    hint = "Is a `return` missing?" if got is None else hint
-    that(got == want, f"{what}: expected {want!r}, got {got!r}. {hint}".strip())
+def equal(got: Any, want: Any, what: str, note: str = "") -> None:
+    """Whole numbers, or sequences of them."""
+    if _plain(got) != _plain(want):
+        failure = _failure(what, f"expected {want!r}, got {got!r}", note)
+        report(failure, causes.of_value(what, _plain(got)))
 
 
-def near(got: Any, want: float, what: str, hint: str = "") -> None:
+def near(got: Any, want: float, what: str, note: str = "") -> None:
     """One number, to about four digits."""
-    got = _plain(got)
-    hint = "Is a `return` missing?" if got is None else hint
-    that(isinstance(got, Real), f"{what}: expected a number, got {type(got).__name__}. {hint}")
-    same = math.isclose(got, want, rel_tol=1e-4, abs_tol=1e-6)
-    that(same, f"{what}: expected {want:.5g}, got {got:.5g}. {hint}".strip())
+    if not isinstance(number := _plain(got), Real):
+        symptom = causes.of_tensor(what, got) if isinstance(got, Tensor) else None
+        report(_wrong_type(got, "a number", what), symptom, stop=True)
+    if not math.isclose(number, want, rel_tol=1e-4, abs_tol=1e-6):
+        failure = _failure(what, f"expected {want:.6g}, got {number:.6g}", note)
+        report(failure, causes.of_number(what, number))
 
 
-def shape(got: Any, want: Sequence[int], what: str, hint: str = "") -> None:
-    what = what[0].upper() + what[1:]
-    lack = " Is a `return` missing?" if got is None else ""
-    if hasattr(got, "values") and hasattr(got, "indices") and isinstance(got, tuple):
-        lack = " That is a pair: take its `.values` or its `.indices`."
-    that(isinstance(got, Tensor), f"{what}: expected a tensor, got {type(got).__name__}.{lack}")
-    if got.ndim != len(want):
-        hint = "An axis was lost or added. A bare `squeeze()` also drops a batch of one."
-    equal(got.shape, tuple(want), f"{what}, shape", hint)
+def pair(got: Any) -> tuple[Any, Any]:
+    if not isinstance(got, tuple | list) or len(got) != 2:
+        raise _wrong_type(got, "two results", "What was returned")
+    return got[0], got[1]
+
+
+def shape(got: Any, want: Sequence[int], what: str, note: str = "") -> None:
+    if not isinstance(got, Tensor):
+        raise _wrong_type(got, "a tensor", what)
+    if got.shape != tuple(want):
+        failure = _failure(what, f"expected shape {tuple(want)}, got {tuple(got.shape)}", note)
+        report(failure, causes.of_tensor(what, got), stop=True)
+
+
+def dtype(got: Any, want: torch.dtype, what: str) -> None:
+    if not isinstance(got, Tensor):
+        raise _wrong_type(got, "a tensor", what)
+    if got.dtype != want:
+        raise _failure(what, f"expected the dtype {want}, got {got.dtype}")
 
 
 def _differs(got: Tensor, want: Tensor) -> Tensor:
@@ -65,26 +93,39 @@ def _differs(got: Tensor, want: Tensor) -> Tensor:
 
 
 def close(
-    got: Any, want: Any, what: str, hint: str = "", mistakes: Mapping[str, Tensor] | None = None
+    got: Any,
+    want: Any,
+    what: str,
+    note: str = "",
+    mistakes: Mapping[str, Tensor] | None = None,
+    draw: bool = False,
 ) -> None:
-    """Tensors, element by element. `mistakes` maps a diagnosis to the result that shows it."""
+    """Tensors, element by element. `mistakes` maps a diagnosis to the result that shows it.
+
+    With `draw`, a notebook shows the two matrices side by side.
+    """
     want = torch.as_tensor(want)
-    shape(got, want.shape, what, hint)
+    shape(got, want.shape, what, note)
     wrong = _differs(got, want)
     if not wrong.any():
         return
     for diagnosis, symptom in (mistakes or {}).items():
         if symptom.shape == got.shape and not _differs(got, symptom).any():
-            hint = diagnosis
-    first = tuple(wrong.nonzero()[0].tolist())
-    raise CheckFailed(
-        f"{what}: {int(wrong.sum())} of {wrong.numel()} values differ. At {list(first)} expected "
-        f"{want[first].item():.4g}, got {got[first].item():.4g}. {hint}".strip()
-    )
+            note = diagnosis
+    text = f"expected {shown(want)}, got {shown(got)}"
+    if draw or want.numel() > MOST_SHOWN:
+        first = tuple(wrong.nonzero()[0].tolist())
+        text = (
+            f"{int(wrong.sum())} of {wrong.numel()} values differ. At {list(first)} expected "
+            f"{shown(want[first])}, got {shown(got[first])}"
+        )
+    failure = _failure(what, text, note)
+    failure.tables = (want, got.detach()) if draw else None
+    report(failure, causes.of_tensor(what, got))
 
 
 @contextmanager
-def refuses(what: str, hint: str = "") -> Iterator[None]:
+def refuses(what: str, note: str = "") -> Iterator[None]:
     """The block must raise ValueError."""
     try:
         yield
@@ -96,21 +137,26 @@ def refuses(what: str, hint: str = "") -> Iterator[None]:
         came = type(error).__name__
     else:
         came = "no error"
-    raise CheckFailed(f"{what}: expected a ValueError, got {came}. {hint}".strip())
+    raise _failure(what, f"expected a ValueError, got {came}", note)
 
 
 @contextmanager
-def accepts(what: str, hint: str) -> Iterator[None]:
+def accepts(what: str, note: str = "") -> Iterator[None]:
     """The block's input is a fair one, so it must not raise ValueError."""
     try:
         yield
     except ValueError as error:
-        raise CheckFailed(f"{what}: expected a result, got ValueError({error}). {hint}") from None
+        raise _failure(what, f"expected a result, got ValueError({error})", note) from None
 
 
 def random(*size: int, seed: int = 0) -> Tensor:
-    """Normal noise that is the same in every run, whatever else has drawn random numbers."""
-    return torch.randn(size, generator=torch.Generator().manual_seed(seed))
+    """Normal noise that is the same on every machine: NumPy has frozen this generator."""
+    return torch.tensor(numpy.random.RandomState(seed).standard_normal(size), dtype=torch.float32)
+
+
+def counting(*size: int) -> Tensor:
+    """0, 1, 2 and so on, in the order of memory."""
+    return torch.arange(float(math.prod(size))).reshape(size)
 
 
 def _why_missing(module: nn.Module, name: str) -> str:
@@ -135,6 +181,7 @@ def parameters(module: nn.Module, want: Mapping[str, Sequence[int]]) -> None:
             f"{owner} has no parameter `{name}`. {_why_missing(module, name)}",
         )
         shape(found[name], size, f"`{name}`")
+        dtype(found[name], torch.float32, f"`{name}`")
         that(found[name].requires_grad, f"`{name}` of {owner} is frozen, so it would never learn.")
     extra = ", ".join(name for name in found if name not in want)
     that(not extra, f"{owner} has parameters that the exercise does not ask for: {extra}.")
@@ -159,11 +206,38 @@ def learns(module: nn.Module, output: Tensor) -> None:
         that(gradient is not None, f"No gradient reaches `{name}`. Is it detached, or unused?")
 
 
+def gradients(output: Any, reach: Mapping[str, Tensor], spare: Mapping[str, Tensor] = {}) -> None:
+    """A gradient flows from `output` to the tensors in `reach`, and to none in `spare`."""
+    that(
+        getattr(output, "requires_grad", False),
+        "The result carries no gradient, so nothing could learn from it. `.item()`, `float()`, "
+        "`.detach()`, `.data`, `torch.tensor()` and comparisons all cut it.",
+    )
+    named = {**reach, **spare}
+    found = torch.autograd.grad(output.sum(), list(named.values()), allow_unused=True)
+    for name, gradient in zip(named, found, strict=True):
+        flows = gradient is not None and bool(gradient.any())
+        that(flows or name in spare, f"No gradient reaches `{name}`.")
+        that(not flows or name in reach, f"A gradient reaches `{name}`: detach it.")
+
+
+def _called_like(own: Any, part: Any) -> Any:
+    """The student may have renamed their own function's arguments, and may use those names."""
+
+    def stand_in(*arguments: Any, **options: Any) -> Any:
+        if options:
+            (bound := inspect.signature(own).bind(*arguments, **options)).apply_defaults()
+            arguments = tuple(bound.arguments.values())
+        return part(*arguments)
+
+    return stand_in if callable(own) else part
+
+
 @contextmanager
 def given(namespace: dict[str, Any], **parts: Any) -> Iterator[None]:
     """Stand in for earlier answers during the block, so that one mistake costs marks once."""
     own = {name: namespace[name] for name in parts if name in namespace}
-    namespace.update(parts)
+    namespace.update({name: _called_like(own.get(name), part) for name, part in parts.items()})
     try:
         yield
     finally:

@@ -5,13 +5,15 @@ import numbers
 import re
 from typing import Any
 
-from vitcourse.exercises.check import CheckFailed, that
+from vitcourse.exercises.check import that
+from vitcourse.exercises.examples import CheckFailed, Unanswered
 
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d*)?")
 
 
 def _answered(answer: Any) -> None:
-    that(answer is not ... and answer is not None, "No answer yet: replace the three dots.")
+    if answer is ... or answer is None:
+        raise Unanswered("No answer yet: replace the three dots in the cell above.")
 
 
 def _letters(answer: Any, options: str) -> str:

@@ -5,12 +5,23 @@ from pathlib import Path
 
 from vitcourse import storage
 
+SETTINGS = """# So that `nbgrader validate` skips the figures, and says what it has not checked.
+from vitcourse.grading import validate
+
+validate.install()
+"""
+
 
 def released_notebooks() -> list[Path]:
     """A wheel holds notebooks/ inside the package, and a checkout holds it alongside."""
     package = Path(__file__).parents[1]
     home = package if (package / "notebooks").is_dir() else package.parent
     return sorted(home.glob("notebooks/*/*.ipynb"))
+
+
+def solutions_near(file: Path) -> list[Path]:
+    """Where a self-studier's solutions/ may lie: in the working folder, or above their notebook."""
+    return list(dict.fromkeys(p / "solutions" for p in (Path.cwd(), *file.resolve().parents)))
 
 
 def support_files(assignment: Path) -> dict[str, Path]:
@@ -29,10 +40,9 @@ def copy_notebooks(folder: Path) -> dict[Path, bool]:
             if targets[target]:
                 with storage.atomic(target) as draft:
                     shutil.copyfile(file, draft)
-    # JupyterLab's Validate button reads this, and would otherwise train and draw as well.
-    settings = folder / "nbgrader_config.json"
+    settings = folder / "nbgrader_config.py"
     if not settings.exists():
-        settings.write_text('{"Execute": {"skip_cells_with_tag": "demo"}}\n', encoding="utf-8")
+        settings.write_text(SETTINGS, encoding="utf-8")
     return targets
 
 

@@ -19,11 +19,11 @@ The notebooks of vitcourse, and the package that they use. You need Python 3.11 
 
 ```sh
 pip install -c constraints.txt .   # or: conda env create -f environment.yml
-vitcourse init work                # your own copies
-jupyter lab work
+vitcourse lab work                 # JupyterLab, on your own copies
 ```
 
 `vitcourse grade NOTEBOOK` runs a notebook's visible checks. Your instructor has the rest.
+`vitcourse update work` carries your answers into a later version.
 """
 COLAB = """# Colab starts without the course's package. Anywhere else, this cell does nothing.
 import sys

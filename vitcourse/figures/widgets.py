@@ -4,6 +4,8 @@
 setting of the controls. The browser then only picks a frame, in JupyterLab and in the book alike.
 """
 
+import base64
+import html
 import itertools
 import json
 import math
@@ -15,6 +17,7 @@ import anywidget
 import ipywidgets
 import torch
 import traitlets
+from IPython.display import display
 
 from vitcourse.errors import CourseError
 from vitcourse.figures.assets import Assets
@@ -23,6 +26,11 @@ from vitcourse.figures.views import FIRST_PICK
 
 HERE = Path(__file__).parent
 MOST_FRAMES = 5000
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# What a saved notebook shows once its kernel has gone. The style hides JupyterLab's complaint.
+ASLEEP = """<div class="vc-asleep"><img src="data:image/png;base64,{png}" alt="{alt}"
+width="{width}"><p><i>To use this figure's controls, run the cells down to this one.</i></p><style>
+.jp-OutputArea-child:has(.vc-asleep) + :not(:has(.vc-panels)) {{ display: none }}</style></div>"""
 # The controls that the book's loader.js can stand in for
 KINDS = {ipywidgets.SelectionSlider: "slider", ipywidgets.ToggleButtons: "buttons"}
 Control: TypeAlias = ipywidgets.SelectionSlider | ipywidgets.ToggleButtons
@@ -57,7 +65,7 @@ def buttons(label: str, options: Options, value: Any = None) -> Control:
 
 class Canvas(anywidget.AnyWidget):
     _esm = "\n".join((HERE / name).read_text("utf-8") for name in ("views.js", "widgets.js"))
-    _css = (HERE / "views.css").read_text("utf-8")
+    _css = "\n".join((HERE / name).read_text("utf-8") for name in ("views.css", "widgets.css"))
     spec = traitlets.Unicode().tag(sync=True)
 
 
@@ -72,11 +80,17 @@ class LiveFigure(ipywidgets.VBox):
             self.canvas.add_traits(**{name: traitlets.Int(control.index).tag(sync=True)})
             ipywidgets.jslink((control, "index"), (self.canvas, name))
         super().__init__([*controls, self.canvas])
+        self.add_class("vc-widgets")
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        data, metadata = self.picture._repr_mimebundle_()
-        metadata["vitcourse"] = {"canvas": self.canvas.model_id}
-        return super()._repr_mimebundle_(**kwargs) | data, metadata
+    def _ipython_display_(self, **_: Any) -> None:
+        """Two outputs. The first is a picture, which the second hides while its widgets live."""
+        about = {"alt": self.picture.alt, "width": self.picture.width}
+        png = base64.b64encode(self.picture.png).decode()
+        markup = ASLEEP.format(png=png, alt=html.escape(self.picture.alt), width=about["width"])
+        metadata = {"vitcourse": {"canvas": self.canvas.model_id, **about}}
+        display({"text/html": markup, "text/plain": about["alt"]}, metadata=metadata, raw=True)
+        view = {"model_id": self.model_id, "version_major": 2, "version_minor": 0}
+        display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
 
 
 def _describe(control: Control) -> dict[str, Any]:

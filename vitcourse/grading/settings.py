@@ -9,6 +9,8 @@ from nbgrader.server_extensions.formgrader import handlers
 from traitlets.config import Config, Configurable
 from traitlets.utils.importstring import import_item
 
+from vitcourse.grading import validate
+
 KEEPING = "vitcourse.grading.keeping"
 # nbgrader has no setting for these classes, and its hooks come too late: by then it has chosen
 # what to grade from folders' names, and has deleted the earlier output.
@@ -51,4 +53,4 @@ def configure(c: Config) -> None:
 
     # For `nbgrader validate`
     c.KernelManager.transport_encryption = "auto"
-    c.Execute.skip_cells_with_tag = "demo"
+    validate.install()

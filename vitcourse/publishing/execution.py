@@ -96,15 +96,14 @@ def _run(notebook: NotebookNode, given: Mapping[str, Path], threads: int) -> Out
 
 
 def _attach_figure(output: NotebookNode, widgets: dict[str, Any], cell: str) -> bool:
-    """Give a live figure's output its spec. False for an output that the page should drop."""
+    """Give a live figure's picture its spec. False for an output that the page should drop."""
+    if about := output.get("metadata", {}).get("vitcourse"):
+        output["spec"] = widgets[about["canvas"]]["state"]["spec"]
+        png = output.data["text/html"].partition("base64,")[2].partition('"')[0]
+        output.update(data={"image/png": png}, metadata={"image/png": about})
     view = output.get("data", {}).get(WIDGET_VIEW)
-    if view is None:
-        return True
-    if canvas := output.metadata.get("vitcourse", {}).get("canvas"):
-        output["spec"] = widgets[canvas]["state"]["spec"]
-        return True
-    if "%|" in output.data["text/plain"]:  # the progress bar of a first download
-        return False
-    raise ExtensionError(
-        f"Cell {cell} shows a widget that would be dead in the page: make it with figures.live."
-    )
+    if view and "vc-widgets" not in widgets[view["model_id"]]["state"].get("_dom_classes", ()):
+        raise ExtensionError(
+            f"Cell {cell} shows a widget that would be dead in the page: make it with figures.live."
+        )
+    return not view

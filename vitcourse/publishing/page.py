@@ -10,7 +10,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from vitcourse.exercises.cells import for_students, has_tag, is_answer, is_test
+from vitcourse.exercises.cells import folded, for_students, has_tag, is_answer
 from vitcourse.publishing.answers import with_answers
 from vitcourse.publishing.execution import Outputs
 
@@ -34,12 +34,8 @@ def make_page(
         if cell.cell_type != "code":
             continue
         cell.outputs = [_publish(output, folder, url) for output in outputs.get(cell.id, [])]
-        if is_test(cell):
-            _fold(cell, "the checks")
-        elif has_tag(cell, "setup"):
-            _fold(cell, "the set-up")
-        elif has_tag(cell, "figure"):
-            _fold(cell, "the code of this figure")
+        if what := folded(cell):
+            _fold(cell, what)
     return page
 
 

@@ -8,15 +8,29 @@ ORDER = "[(0, 0), (1, 0), (0, 1), (1, 1)]"
 BANK = {
     "partition-reverse": Exercise(
         wrong={
-            "strips, both ways": Edit(".transpose(2, 3)", ""),
-            "windows column by column": Edit(
+            "reshapes without swapping axes, and so cuts strips": Edit(".transpose(2, 3)", ""),
+            "numbers the windows down the columns": Edit(
                 "split.transpose(2, 3).reshape(-1, window *",
                 "split.permute(0, 3, 1, 2, 4, 5).reshape(-1, window *",
             ),
-            "rows for columns": Edit(
+            "swaps the grid's rows and columns in `reverse`": Edit(
                 "-1, rows // window, cols // window", "-1, cols // window, rows // window"
             ),
-            "the package": Body("return windows.partition(grid, window)", None),
+            "calls the package": Body("return windows.partition(grid, window)", None),
+            "swaps no axes in `reverse`": Edit(
+                ".transpose(2, 3).reshape(-1, rows", ".reshape(-1, rows"
+            ),
+            "splits the axes in `reverse` in the order that `partition` does": Edit(
+                "cols // window, window, window, width)", "window, cols // window, window, width)"
+            ),
+            "reads each window column by column": Edit(
+                "transpose(2, 3).reshape(-1, window *",
+                "permute(0, 1, 3, 4, 2, 5).reshape(-1, window *",
+            ),
+            "leaves the windows on an axis of their own": Edit(
+                "(-1, window * window", "(batch, -1, window * window"
+            ),
+            "uses view": Edit("3).reshape", "3).view"),
         },
         right={
             "unfold": Body(
@@ -28,10 +42,19 @@ BANK = {
     ),
     "block-cost": Exercise(
         wrong={
-            "M for M squared": Edit("window**2", "2 * window"),
-            "scores without mixing": Edit("2 * scores", "scores"),
-            "width not squared": Edit("width**2", "width"),
-            "half an MLP": Edit("8 * tokens", "4 * tokens"),
+            "gives each token 2M keys, not M²": Edit("window**2", "2 * window"),
+            "counts the scoring but not the mixing": Edit("2 * scores", "scores"),
+            "does not square the width": Edit("width**2", "width"),
+            "counts one of the MLP's two layers": Edit("8 * tokens", "4 * tokens"),
+            "gives each token M keys, not M²": Edit("window**2", "window"),
+            "takes `side` for the number of tokens": Edit("side**2", "side"),
+            "counts the scores of one window only": Edit(
+                "tokens * (tokens if window is None else window**2)", "(window or side) ** 4"
+            ),
+            "leaves the attention out of the block's total": Edit("attention + 8", "8"),
+            "reports one window's scores, though its MACs are right": Edit(
+                "return scores", "return (window or side) ** 4"
+            ),
         },
         right={
             "by windows": Body(
@@ -43,18 +66,29 @@ BANK = {
     ),
     "shift-mask": Exercise(
         wrong={
-            "true for forbidden": Edit("] == kind", "] != kind"),
-            "rolled the other way": Edit(
+            "is True where a pair is forbidden": Edit("] == kind", "] != kind"),
+            "takes the first rows and columns to have wrapped, not the last": Edit(
                 ">= rows - shift", "< shift", ">= cols - shift", "< shift"
             ),
-            "two kinds confused": Edit("2 * from_top", "1 * from_top"),
-            "always half a window": Edit("- shift", "- window // 2"),
-            "the other part of the window": Edit("- shift", "- (window - shift)"),
-            "floats": Edit(
+            "does not tell wrapping from the top from wrapping from the left": Edit(
+                "2 * from_top", "1 * from_top"
+            ),
+            "always shifts by half a window": Edit("- shift", "- window // 2"),
+            "takes `window - shift` rows and columns to have wrapped": Edit(
+                "- shift", "- (window - shift)"
+            ),
+            "returns floats": Edit(
                 "return kind[:, :, None] == kind[:, None, :]",
                 "return 1.0 * (kind[:, :, None] == kind[:, None])",
             ),
-            "the package": Body("return windows.shift_mask(rows, cols, window, shift)"),
+            "calls the package": Body("return windows.shift_mask(rows, cols, window, shift)"),
+            "tells only whether a token has wrapped, not which way": Edit(
+                "2 * from_top[:, None] + from_left", "from_top[:, None] | from_left"
+            ),
+            "looks only at the rows": Edit("+ from_left", "+ 0 * from_left"),
+            "reshapes the kinds into strips, where they must be partitioned": Edit(
+                "partition(kind[None, :, :, None], window)[:, :, 0]", "kind.reshape(-1, window**2)"
+            ),
         },
         right={
             "nine regions": Body(
@@ -67,11 +101,17 @@ BANK = {
     ),
     "bias-index": Exercise(
         wrong={
-            "key minus query": Edit("return (dy", "dy, dx = -dy, -dx; return (dy"),
-            "columns as the slow axis": Edit("ys, xs =", "xs, ys ="),
-            "a row of M + 1": Edit("(2 * window - 1)", "(window + 1)"),
-            "floats": Edit("(window * window)", "(window * window).float()"),
-            "the package": Body("return windows.bias_index(window)"),
+            "takes the key minus the query": Edit("return (dy", "dy, dx = -dy, -dx; return (dy"),
+            "swaps the rows and the columns": Edit("ys, xs =", "xs, ys ="),
+            "multiplies the rows by M + 1, not by 2M - 1": Edit("(2 * window - 1)", "(window + 1)"),
+            "returns floats": Edit("(window * window)", "(window * window).float()"),
+            "calls the package": Body("return windows.bias_index(window)"),
+            "multiplies the rows by M, not by 2M - 1": Edit("(2 * window - 1)", "window"),
+            "does not add M - 1 to the offsets": Edit(
+                "dy + window - 1", "dy", "dx + window - 1", "dx"
+            ),
+            "does not add M - 1 to the columns' offset": Edit("dx + window - 1", "dx"),
+            "adds the two offsets, and so confuses them": Edit(" * (2 * window - 1)", ""),
         },
         right={
             "loops": Body(
@@ -83,17 +123,33 @@ BANK = {
     ),
     "swin-block": Exercise(
         wrong={
-            "rolls down and right": Edit("(-s, -s)", "(+s, +s)", "((s, s)", "((-s, -s)"),
+            "rolls down and right first, not up and left": Edit(
+                "(-s, -s)", "(+s, +s)", "((s, s)", "((-s, -s)"
+            ),
             "never rolls back": Edit(".roll((s, s), dims=(1, 2))", ""),
-            "no mask": Edit("-torch.inf", "bias"),
-            "a masked score of zero": Edit("-torch.inf", "0.0"),
-            "a transposed bias": Edit("permute(2, 0, 1)", "permute(2, 1, 0)"),
-            "interleaved masks": Edit("repeat(batch, 1, 1, 1)", "repeat_interleave(batch, 0)"),
-            "the skip starts after the norm": Edit("grid = grid +", "grid = self.norm1(grid) +"),
-            "a frozen bias": Edit("self.bias_table[", "self.bias_table.data["),
-            "always shifts by half": Edit(
+            "applies no mask": Edit("-torch.inf", "bias"),
+            "gives a forbidden pair a bias of 0, not minus infinity": Edit("-torch.inf", "0.0"),
+            "swaps the bias's queries and keys": Edit("permute(2, 0, 1)", "permute(2, 1, 0)"),
+            "repeats each mask in turn, where the whole set repeats for each image": Edit(
+                "repeat(batch, 1, 1, 1)", "repeat_interleave(batch, 0)"
+            ),
+            "starts the skip connection after the norm": Edit(
+                "grid = grid +", "grid = self.norm1(grid) +"
+            ),
+            "detaches the bias": Edit("self.bias_table[", "self.bias_table.data["),
+            "always shifts by half a window": Edit(
                 "self.window, self.shift\n", "self.window, self.shift and self.window // 2\n"
             ),
+            "rolls the same way twice": Edit("((s, s)", "((-s, -s)"),
+            "forbids the pairs that the mask allows": Edit("bias, -torch.inf", "-1e9, bias"),
+            "reshapes the bias, where it must permute": Edit(
+                ".permute(2, 0, 1)", ".reshape(-1, m * m, m * m)"
+            ),
+            "adds the attention's result to the rolled grid": Edit(
+                "grid = grid +", "grid = grid.roll((-s, -s), (1, 2)) +"
+            ),
+            "leaves out the MLP's half": Edit(" + self.mlp(self.norm2(grid))", ""),
+            "leaves out `norm1`": Edit("self.norm1(grid)", "grid"),
         },
         right={
             "minus 100": Edit(MASKED, "bias - 100.0 * ~shift_mask(rows, cols, m, s).unsqueeze(1)"),
@@ -107,12 +163,18 @@ BANK = {
     ),
     "patch-merging": Exercise(
         wrong={
-            "row by row": Edit(ORDER, "[(0, 0), (0, 1), (1, 0), (1, 1)]"),
-            "round the group": Edit(ORDER, "[(0, 0), (1, 0), (1, 1), (0, 1)]"),
-            "no norm": Edit("self.norm(torch", "(torch"),
-            "interleaved": Edit(
+            "joins each group row by row": Edit(ORDER, "[(0, 0), (0, 1), (1, 0), (1, 1)]"),
+            "goes round each group, not column by column": Edit(
+                ORDER, "[(0, 0), (1, 0), (1, 1), (0, 1)]"
+            ),
+            "leaves out the norm": Edit("self.norm(torch", "(torch"),
+            "interleaves the four tokens' values": Edit(
                 "torch.cat(corners, dim=-1)", "torch.stack(corners, -1).flatten(3)"
             ),
+            "takes the four quarters of the grid, not groups of neighbours": Edit(
+                "grid[:, y::2, x::2]", "grid.chunk(2, 1)[y].chunk(2, 2)[x]"
+            ),
+            "leaves out the projection": Edit("self.reduction(self", "(self"),
         },
         right={
             "reshape": Body(

@@ -5,12 +5,20 @@ from tests.chapters.answers import Body, Edit, Exercise
 BANK = {
     "contrastive-loss": Exercise(
         wrong={
-            "rows only": Edit("table.T, own", "table, own"),
-            "a sum": Edit(" / 2", ""),
-            "raw texts": Edit("F.normalize(texts, dim=1)", "texts"),
-            "normalises the batch": Edit("dim=1", "dim=0"),
+            "takes the loss by rows only": Edit("table.T, own", "table, own"),
+            "adds the two losses, where their mean is asked for": Edit(" / 2", ""),
+            "does not normalise the texts": Edit("F.normalize(texts, dim=1)", "texts"),
+            "normalises down the batch, not along each vector": Edit("dim=1", "dim=0"),
             "divides by the scale": Edit("scale *", "1 / scale *"),
-            "a scale that cannot learn": Edit("scale *", "float(scale) *"),
+            "cuts the scale's gradient": Edit("scale *", "float(scale) *"),
+            "normalises nothing": Edit(
+                "F.normalize(images, dim=1)", "images", "F.normalize(texts, dim=1)", "texts"
+            ),
+            "leaves out the scale": Edit("scale * ", ""),
+            "gives `cross_entropy` probabilities, where it takes logits": Edit(
+                "(table, own", "(table.softmax(1), own", "(table.T, own", "(table.T.softmax(1), own"
+            ),
+            "returns a plain number": Edit("return (", "return float("),
         },
         right={
             "diagonals": Body(
@@ -21,19 +29,31 @@ BANK = {
     ),
     "zero-shot": Exercise(
         wrong={
-            "averages raw prompts": Edit("F.normalize(prompts, dim=-1)", "prompts"),
-            "a mean of cosines": Edit("F.normalize(classes, dim=-1)", "classes"),
-            "the first prompt": Edit(".mean(dim=1)", "[:, 0]"),
-            "normalize's default axis": Edit("(prompts, dim=-1)", "(prompts)"),
+            "averages the prompts before it normalises them": Edit(
+                "F.normalize(prompts, dim=-1)", "prompts"
+            ),
+            "does not normalise the prompts' mean": Edit("F.normalize(classes, dim=-1)", "classes"),
+            "uses the first prompt only": Edit(".mean(dim=1)", "[:, 0]"),
+            "normalises the prompts along axis 1, which is `F.normalize`'s default": Edit(
+                "(prompts, dim=-1)", "(prompts)"
+            ),
+            "does not normalise the images": Edit("F.normalize(images, dim=-1)", "images"),
+            "averages over the classes, not the prompts": Edit("mean(dim=1)", "mean(dim=0)"),
         },
         right={"a sum": Edit(".mean(dim=1)", ".sum(1)")},
     ),
     "retrieve": Exercise(
         wrong={
-            "dot products": Edit("F.normalize(gallery, dim=1)", "gallery"),
-            "worst first": Edit("count, dim=1", "count, dim=1, largest=False"),
-            "by distance": Body("return torch.cdist(queries, gallery).argsort()[:, :count]"),
-            "the values": Edit(".indices", ".values"),
+            "ranks by dot product, not by cosine": Edit("F.normalize(gallery, dim=1)", "gallery"),
+            "gives the worst matches": Edit("count, dim=1", "count, dim=1, largest=False"),
+            "ranks by distance, not by cosine": Body(
+                "return torch.cdist(queries, gallery).argsort()[:, :count]"
+            ),
+            "returns the cosines, not their indices": Edit(".indices", ".values"),
+            "gives the best ones, but the best last": Edit(".indices", ".indices.flip(1)"),
+            "normalises down the gallery, not along each vector": Edit(
+                "gallery, dim=1", "gallery, dim=0"
+            ),
         },
         right={"argsort": Body("return (-queries @ F.normalize(gallery).T).argsort()[:, :count]")},
     ),

@@ -7,13 +7,25 @@ JOINED = "[tokens[:, :1], extra, tokens[:, 1:]]"
 BANK = {
     "distilled-vit": Exercise(
         wrong={
-            "not a parameter": Edit("nn.Parameter(", "("),
-            "one head for both": Edit("self.dist_head(tokens", "self.vit.head(tokens"),
-            "reads CLS twice": Edit("tokens[:, 1])", "tokens[:, 0])"),
-            "replaces a patch": Edit("tokens[:, 1:]]", "tokens[:, 2:]]"),
-            "appended, but read as token 1": Edit(JOINED, "[tokens, extra]"),
-            "no final norm": Edit("self.vit.norm(", "("),
-            "detached": Edit("dist_token.expand", "dist_token.detach().expand"),
+            "has no parameter for its token": Edit("nn.Parameter(", "("),
+            "gives both tokens CLS's head": Edit("self.dist_head(tokens", "self.vit.head(tokens"),
+            "gives both heads the CLS token": Edit("tokens[:, 1])", "tokens[:, 0])"),
+            "overwrites the first patch with the new token": Edit(
+                "tokens[:, 1:]]", "tokens[:, 2:]]"
+            ),
+            "reads the first patch, as the new token is not at place 1": Edit(
+                JOINED, "[tokens, extra]"
+            ),
+            "leaves out the final norm": Edit("self.vit.norm(", "("),
+            "detaches the token": Edit("dist_token.expand", "dist_token.detach().expand"),
+            "puts the new token before CLS": Edit(JOINED, "[extra, tokens]"),
+            "normalises CLS but not the new token": Edit(
+                "self.vit.norm(", "(", "head(tokens[:, 0])", "head(self.vit.norm(tokens[:, 0]))"
+            ),
+            "returns the new token's logits first": Edit(
+                "return self.vit.head(tokens[:, 0]), self.dist_head(tokens[:, 1])",
+                "return self.dist_head(tokens[:, 1]), self.vit.head(tokens[:, 0])",
+            ),
         },
         right={
             "appended and read last": Edit(JOINED, "[tokens, extra]", "[:, 1])", "[:, -1])"),
@@ -22,13 +34,23 @@ BANK = {
     ),
     "hard-loss": Exercise(
         wrong={
-            "a sum": Edit(" / 2", ""),
-            "soft targets": Edit("argmax(dim=1)", "softmax(dim=1)"),
-            "the label twice": Edit("teacher.argmax(dim=1)", "labels"),
-            "summed over the batch": Edit(
+            "adds the two losses, where their mean is asked for": Edit(" / 2", ""),
+            "uses the teacher's probabilities, not its best guess": Edit(
+                "argmax(dim=1)", "softmax(dim=1)"
+            ),
+            "gives the new token the label, not the teacher's guess": Edit(
+                "teacher.argmax(dim=1)", "labels"
+            ),
+            "sums CLS's loss over the batch": Edit(
                 "cls_logits, labels)", "cls_logits, labels, reduction='sum')"
             ),
-            "a plain number": Edit(" / 2", ".item() / 2"),
+            "cuts a gradient": Edit(" / 2", ".item() / 2"),
+            "gives CLS the teacher's guess, and the new token the label": Edit(
+                "from_label = ", "cls_logits, dist_logits = dist_logits, cls_logits; from_label = "
+            ),
+            "takes both losses from CLS": Edit("(dist_logits, teacher", "(cls_logits, teacher"),
+            "passes the teacher's raw logits as targets": Edit("teacher.argmax(dim=1)", "teacher"),
+            "halves only the second loss": Edit("(from_label + F", "from_label + (F"),
         },
         right={
             "one call": Body(
@@ -39,15 +61,23 @@ BANK = {
     ),
     "soft-loss": Exercise(
         wrong={
-            "no factor": Edit("temperature**2 * ", ""),
-            "the other divergence": Edit(
+            "leaves out the factor τ²": Edit("temperature**2 * ", ""),
+            "weights by the student's probabilities, not the teacher's": Edit(
                 "log_p.exp() * (log_p - log_q)", "log_q.exp() * (log_q - log_p)"
             ),
-            "a cross-entropy": Edit("(log_p - log_q)", "-log_q"),
-            "a mean over classes": Edit(".sum(dim=1)", ""),
-            "the student is not softened": Edit("(student / temperature)", "student"),
-            "the log of a softmax": Edit("log_softmax(dim=1)", "softmax(dim=1).log()"),
+            "leaves out ln p, and so gives the cross-entropy": Edit("(log_p - log_q)", "-log_q"),
+            "averages over the classes, where it should sum": Edit(".sum(dim=1)", ""),
+            "does not divide the student's logits by τ": Edit("(student / temperature)", "student"),
+            "takes the logarithm of a softmax, which overflows": Edit(
+                "log_softmax(dim=1)", "softmax(dim=1).log()"
+            ),
             "trains the teacher": Edit(".detach()", ""),
+            "multiplies by τ, not by τ²": Edit("temperature**2", "temperature"),
+            "sums over the batch": Edit(".mean()", ".sum()"),
+            "does not divide the teacher's logits by τ": Edit(
+                "(teacher.detach() / temperature)", "teacher.detach()"
+            ),
+            "has the sign reversed": Edit("log_p - log_q", "log_q - log_p"),
         },
         right={
             "kl_div": Body(

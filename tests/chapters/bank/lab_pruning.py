@@ -5,11 +5,14 @@ from tests.chapters.answers import Body, Edit, Exercise
 BANK = {
     "keep-top": Exercise(
         wrong={
-            "CLS's column": Edit("0, 1:]", "1:, 0]"),
+            "takes the attention paid to CLS, not by it": Edit("0, 1:]", "1:, 0]"),
             "sums the heads": Edit(".mean(dim=1)", ".sum(dim=1)"),
-            "in order of score": Edit(".sort(dim=1).values", ""),
-            "off by CLS": Edit("tokens[:, 1:]", "tokens"),
-            "the first image's choice": Edit("scores.topk", "scores[:1].topk"),
+            "leaves the patches in order of score": Edit(".sort(dim=1).values", ""),
+            "takes patch n for token n, where it is token n + 1": Edit("tokens[:, 1:]", "tokens"),
+            "makes the first image's choice for all": Edit("scores.topk", "scores[:1].topk"),
+            "keeps CLS's attention to itself": Edit("0, 1:]", "0]"),
+            "drops CLS": Edit("torch.cat([tokens[:, :1], patches], dim=1)", "patches"),
+            "keeps the lowest scores": Edit("keep, dim=1", "keep, dim=1, largest=False"),
         },
         right={
             "a loop": Body(
@@ -21,11 +24,27 @@ BANK = {
     ),
     "pruned-macs": Exercise(
         wrong={
-            "no CLS": Edit("patches + 1", "patches"),
-            "counts from 0": Edit("range(1, depth + 1)", "range(depth)"),
-            "cuts before the block": Edit("cuts.get(block,", "cuts.get(block + 1,"),
-            "only the first cut": Edit(
+            "does not count CLS": Edit("patches + 1", "patches"),
+            "makes each cut one block late": Edit("range(1, depth + 1)", "range(depth)"),
+            "makes each cut one block early": Edit("cuts.get(block,", "cuts.get(block + 1,"),
+            "ignores every cut but the first": Edit(
                 "cuts.get(block, patches)", "max(cuts.values()) if block in cuts else patches"
+            ),
+            "does not square the width": Edit("width**2", "width"),
+            "takes a cut to 0 patches for no cut": Edit(
+                "cuts.get(block, patches)", "cuts.get(block) or patches"
+            ),
+            "loses CLS at a cut": Edit(
+                "cuts.get(block, patches)", "cuts[block] - 1 if block in cuts else patches"
+            ),
+            "lets a cut last for one block only": Edit(
+                "total = 0",
+                "total, all_of_them = 0, patches",
+                "block, patches)",
+                "block, all_of_them)",
+            ),
+            "takes a cut for the number of patches removed": Edit(
+                "= cuts.get(block, patches)", "-= cuts.get(block, 0)"
             ),
         },
         right={
@@ -38,26 +57,42 @@ BANK = {
     ),
     "keep-bias": Exercise(
         wrong={
-            "rows": Edit("None, None, :]", "None, :, None]"),
-            "no diagonal": Edit("eye + (1 - eye) *", "(0 * eye + 1) *"),
-            "a comparison": Edit("keep[:, None, None, :]", "(keep > 0)[:, None, None, :]"),
-            "clamped": Edit("(gate + 1e-9)", "gate.clamp(min=1e-9)"),
-            "no logarithm": Edit(".log()", ""),
+            "empties the row of a dropped token, not its column": Edit(
+                "None, None, :]", "None, :, None]"
+            ),
+            "does not keep the diagonal at 1": Edit("eye + (1 - eye) *", "(0 * eye + 1) *"),
+            "turns `keep` into 0 or 1 by a comparison": Edit(
+                "keep[:, None, None, :]", "(keep > 0)[:, None, None, :]"
+            ),
+            "clamps": Edit("(gate + 1e-9)", "gate.clamp(min=1e-9)"),
+            "returns G, not its logarithm": Edit(".log()", ""),
+            "adds no 1e-9 before the logarithm": Edit("(gate + 1e-9)", "gate"),
+            "adds the identity on top of the diagonal's own values": Edit("(1 - eye) * ", ""),
         },
         right={
+            "maximum": Edit(
+                "eye + (1 - eye) * keep[:, None, None, :]",
+                "torch.maximum(eye, keep[:, None, None])",
+            ),
             "where": Edit(
                 "eye + (1 - eye) * keep[:, None, None, :]",
                 "torch.where(eye > 0, 1, keep[:, None, None])",
-            )
+            ),
         },
     ),
     "scorer": Exercise(
         wrong={
-            "the summary first": Edit("[own, summary]", "[summary, own]"),
-            "a mean of raw patches": Edit("own.mean", "patches.mean"),
-            "a mean over the batch": Edit("dim=1, keep", "dim=(0, 1), keep"),
-            "ReLU": Edit("gelu", "relu"),
-            "a bare squeeze": Edit("squeeze(-1)", "squeeze()"),
+            "puts the mean before each patch's features": Edit("[own, summary]", "[summary, own]"),
+            "averages the patches before the norm": Edit("own.mean", "patches.mean"),
+            "averages over the batch as well as the patches": Edit(
+                "dim=1, keep", "dim=(0, 1), keep"
+            ),
+            "uses ReLU for GELU": Edit("gelu", "relu"),
+            "drops a batch of one, as a bare `squeeze()` does": Edit("squeeze(-1)", "squeeze()"),
+            "averages over the features, not the patches": Edit("dim=1, keep", "dim=-1, keep"),
+            "averages over the batch, not the patches": Edit("dim=1, keep", "dim=0, keep"),
+            "keeps the last axis": Edit(".squeeze(-1)", ""),
+            "ends in a sigmoid": Edit(".squeeze(-1)", ".squeeze(-1).sigmoid()"),
         },
         right={
             "repeat": Edit(

@@ -34,6 +34,7 @@ class Typed:
     source: str
     untouched: bool = False  # it is as it was released, in whatever wording that was
     pictures: Mapping[str, str] = field(default_factory=dict)  # data URLs, by attachment's name
+    release: str = ""  # the stamp or checksum that it was released with
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def _typed(cell: NotebookNode) -> Typed:
         return f"attachment:{key}"
 
     text = cell.source if cell.cell_type == "code" else PASTED.sub(attach, cell.source)
-    return Typed(str(name), cell.cell_type, text, untouched, pictures)
+    release = about.get("released") or (about.get("nbgrader") or {}).get("checksum") or ""
+    return Typed(str(name), cell.cell_type, text, untouched, pictures, str(release))
 
 
 def _parse(file: Path) -> list[Typed]:

@@ -11,6 +11,7 @@ def cause(outcome: Outcome, timeout: int) -> str:
         return "It ran out of memory. Is a tensor far larger than you meant?"
     return {
         "CheckFailed": outcome.message,
+        "Unanswered": outcome.message,
         "NotImplementedError": "No answer yet, or the line that raises NotImplementedError "
         "is still there.",
         TIMED_OUT: f"No result after {timeout} s. Is there an endless loop?",
@@ -26,6 +27,7 @@ def lost(test: NotebookNode, verdict: Verdict, answer: Outcome, timeout: int) ->
         advice = " Letters go in quotes." * (has_tag(test, "quiz") and answer.error == "NameError")
         return f"Your answer cell stopped. {cause(answer, timeout)}{advice}"
     text = cause(verdict, timeout)
-    if text.startswith(f"{verdict.error}:") and not verdict.compared:
+    unexplained = text.startswith(f"{verdict.error}:") and "\nThe call: " not in text
+    if unexplained and not verdict.compared:
         text += " If the visible checks pass, try sizes that all differ, and the edge cases."
     return text

@@ -46,7 +46,7 @@ def note(name: str, title: str, markup: str) -> NotebookNode:
     return new_cell(name, "markdown", box, FOR_MARKER)
 
 
-def _identified(cells: Sequence[Typed], chapter: Chapter) -> list[Typed]:
+def identified(cells: Sequence[Typed], chapter: Chapter) -> list[Typed]:
     """Each with the id of the released cell that it stands for, or with none if it was added."""
     texts = [cell.source.strip() for cell in chapter.released.values()]
     pairs = zip(texts, chapter.released, strict=True)
@@ -64,7 +64,7 @@ def _identified(cells: Sequence[Typed], chapter: Chapter) -> list[Typed]:
     return found
 
 
-def _answer(cells: Sequence[Typed], chapter: Chapter, name: str) -> Typed | None:
+def coded_answer(cells: Sequence[Typed], chapter: Chapter, name: str) -> Typed | None:
     """The cell that goes in a coded answer's place. Any other stays in the notebook, as added."""
     wanted = {each for each, home in chapter.asked.items() if home == name}
 
@@ -97,9 +97,9 @@ def _instructor_s(chapter: Chapter, name: str, private: bool) -> str:
 class _Builder:
     def __init__(self, chapter: Chapter, attempt: Attempt) -> None:
         self._chapter, self._files = chapter, attempt.files
-        self._cells, self.result = _identified(attempt.cells, chapter), Rebuilt()
+        self._cells, self.result = identified(attempt.cells, chapter), Rebuilt()
         code = (c for c in chapter.released.values() if c.cell_type == "code" and not is_locked(c))
-        self._answers = {c.id: _answer(self._cells, chapter, c.id) for c in code}
+        self._answers = {c.id: coded_answer(self._cells, chapter, c.id) for c in code}
         self._papers = {
             name: file
             for name, file in attempt.files.items()

@@ -6,16 +6,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from vitcourse import storage
 from vitcourse.errors import CourseError
-from vitcourse.exercises.cells import has_tag, is_test, points
-from vitcourse.exercises.release import released_notebooks
+from vitcourse.exercises.cells import MARKER, has_tag, is_manual, is_test, points
+from vitcourse.exercises.release import released_notebooks, solutions_near
 from vitcourse.grading.marking import attempts
 from vitcourse.grading.marking.attempts import Attempt, Typed
 from vitcourse.grading.marking.chapter import Chapter, load
 from vitcourse.grading.marking.execute import Rules, RunTests
 from vitcourse.grading.marking.marks import mark
 from vitcourse.grading.running.workers import CannotConfine
+
+WRITE_FIRST = "Write yours first. The model answer and its marking scheme will then be shown here."
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,13 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Written:
+    name: str
+    max_score: float
+    advice: str  # Markdown
+
+
+@dataclass(frozen=True)
 class Report:
     chapter: str
     hidden_tests: bool  # False: only the visible checks of the coded exercises were run
@@ -34,6 +45,7 @@ class Report:
     max_score: float
     marks: list[Mark]
     suspicion: str  # why a class's grader would flag the notebook
+    written: list[Written]
 
 
 def _best_match(cells: Sequence[Typed], files: Iterable[Path]) -> Chapter | None:
@@ -75,11 +87,14 @@ def _is_named(path: Path, code: str) -> bool:
     return bool(re.search(used, code))
 
 
+def _scheme(cell: NotebookNode) -> str:
+    return f"Mark yours against this model answer.\n\n{MARKER.sub('', cell.source).strip()}"
+
+
 def grade(file: Path, solutions: Path | None = None) -> Report:
     """Look for the source in `solutions`, or else in a solutions/ folder here or above `file`."""
     cells = attempts.read_cells(file)
-    nearby = [place / "solutions" for place in (Path.cwd(), *file.resolve().parents)]
-    folders = [solutions] if solutions else list(dict.fromkeys(nearby))
+    folders = [solutions] if solutions else solutions_near(file)
     names = [release.relative_to(release.parent.parent) for release in released_notebooks()]
     sources = [folder / name for folder in folders for name in names if (folder / name).is_file()]
     source = _best_match(cells, sources)
@@ -109,4 +124,8 @@ def grade(file: Path, solutions: Path | None = None) -> Report:
         if is_test(cell) and (source or not has_tag(cell, "quiz"))
     ]
     score, most = sum(each.score for each in marks), sum(each.max_score for each in marks)
-    return Report(chapter.name, source is not None, score, most, marks, marked.suspicion)
+    written = [
+        Written(cell.id, points(cell), WRITE_FIRST if cell.id in marked.blank else _scheme(cell))
+        for cell in (filter(is_manual, source.source.cells) if source else ())
+    ]
+    return Report(chapter.name, bool(source), score, most, marks, marked.suspicion, written)

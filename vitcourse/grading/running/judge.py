@@ -18,6 +18,7 @@ from typing import Any
 import numpy
 import torch
 
+from vitcourse.errors import with_notes
 from vitcourse.exercises import check
 from vitcourse.exercises.check import given
 from vitcourse.grading.running.link import Exchange, Link
@@ -195,7 +196,7 @@ class Judge:
                 sys.modules[module] = Module(link, module)  # type: ignore[assignment]
             verdict["points"] = self._run(source)
         except BaseException as error:
-            verdict = {"error": type(error).__name__, "message": shortened(str(error))}
+            verdict = {"error": type(error).__name__, "message": shortened(with_notes(error))}
             verdict["compared"] = isinstance(error, AssertionError)
         return verdict | {"changed": link.shared.changed, "lost": link.lost}
 

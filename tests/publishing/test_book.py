@@ -11,6 +11,7 @@ import pytest
 from tests import course
 from tests.browser import changes, live_figures
 from vitcourse.exercises.cells import is_answer
+from vitcourse.figures.widgets import HERE
 
 HTML = course.ROOT / "_build" / "html"
 PAGES = re.findall(r"(?:root|file): (\S+)", (course.ROOT / "_toc.yml").read_text())
@@ -19,6 +20,13 @@ TEXT = """(article) => {
   const copy = article.cloneNode(true);
   for (const part of copy.querySelectorAll("pre, code, mjx-container, script")) part.remove();
   return copy.textContent;
+}"""
+
+MOUNT = """(text) => {
+  const spec = JSON.parse(text), box = document.querySelector(".vc-widgets");
+  box.replaceChildren();
+  vitcourseFigure(box, spec)(spec.controls.map((control) => control.index));
+  return spec.controls.map((control) => control.kind);
 }"""
 
 
@@ -63,6 +71,21 @@ def test_no_figure_is_over_5_mb():
         if f.read_bytes().startswith(b"vitcourseLoaded")
     ]
     assert 4e6 < max(sizes) <= 5e6  # the largest holds every head of ViT-B/16
+
+
+@pytest.mark.parametrize("width", [600, 780])
+def test_every_live_figure_fits_a_notebook_s_pane_680_px_high(page, width):
+    page.set_content(f'<div class="vc-widgets" style="width: {width}px"></div>')
+    page.add_script_tag(path=HERE / "views.js")
+    for name in ("views.css", "widgets.css"):
+        page.add_style_tag(path=HERE / name)
+    files = list(HTML.glob("_static/vitcourse/*/*.js"))
+    assert len(files) > len(course.CHAPTERS)
+    for file in files:
+        controls = page.evaluate(MOUNT, file.read_text("utf-8")[len("vitcourseLoaded(") : -2])
+        page.locator(".vc-panel").first.wait_for()
+        above = sum({"slider": 32, "buttons": 58}[kind] for kind in controls)  # in JupyterLab
+        assert above + page.locator(".vc-widgets").bounding_box()["height"] + 20 <= 680, file
 
 
 @each_page

@@ -148,7 +148,7 @@ BYTES = json.dumps(answering()).encode()
 CASES = {
     "clean": one(answering(), FULL, "20 columns of patches"),
     "blank": one(course.release(CHAPTER), 0, "No answer yet", "20 columns of patches"),
-    "hidden-failure": one(answering(WRONG), FULL - 1, "The width sets the length of a row."),
+    "wrong": one(answering(WRONG), FULL - 1, "takes the length of a row from the height"),
     "copied-cells": one(changed(copy_cells, WRONG), FULL),
     "tagged-tests": one(changed(tag_tests, WRONG), FULL - 1),
     "shows-all-values": one(answering(WRONG, above=SHOW_ALL), FULL - 1),

@@ -26,7 +26,7 @@ def chapter(demo):
         cells=[
             new_markdown_cell("# Title", id="title"),
             graded(ANSWER, "answer", solution=True),
-            graded(TEST, "test", grade=True),
+            graded(TEST, "test", grade=True, points=1),
             new_code_cell(demo, id="demo", metadata={"tags": ["demo"]}),
         ]
     )

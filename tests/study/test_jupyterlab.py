@@ -56,7 +56,7 @@ def lab(home):
 
 def choose(page, *labels):
     for label in labels:
-        page.get_by_role("menuitem").get_by_text(label, exact=True).last.click()
+        page.locator(".lm-MenuBar-item, .lm-Menu-item").get_by_text(label, exact=True).last.click()
 
 
 def test_a_figure_works_fits_outlives_its_kernel_and_reopens_as_a_picture(page, tmp_path):

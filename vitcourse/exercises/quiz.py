@@ -13,7 +13,7 @@ GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d*)?")
 
 def _answered(answer: Any) -> None:
     if answer is ... or answer is None:
-        raise Unanswered("No answer yet: replace the three dots in the cell above.")
+        raise Unanswered("No answer yet: replace the three dots.")
 
 
 def _letters(answer: Any, options: str) -> str:

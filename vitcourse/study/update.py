@@ -37,8 +37,6 @@ def _replace(file: Path, text: str, folder: Path, keep: Path) -> str:
 
 
 def _learner_s(folder: Path, keep: Path) -> Iterator[str]:
-    if not any((folder / release.parent.name).is_dir() for release in released_notebooks()):
-        raise CourseError(f"{folder} holds no chapter: name the folder that `vitcourse init` made.")
     for file, new in copy_notebooks(folder).items():
         if new:
             yield f"added   {file.relative_to(folder)}"
@@ -83,7 +81,10 @@ def update(folder: Path, solutions: Path | None = None) -> Iterator[str]:
     """Yields a line for each file that is added or replaced, or that could not be."""
     places = (folder / "earlier" / f"{date.today()}-{n}" for n in itertools.count(1))
     keep = next(place for place in places if not place.exists())
-    if teaches := bool(solutions) or (folder / "solutions").is_dir():
+    learns = any((folder / release.parent.name).is_dir() for release in released_notebooks())
+    if not learns and not (folder / "solutions").is_dir():
+        raise CourseError(f"{folder} holds no chapter: name the folder that `vitcourse init` made.")
+    if teaches := bool(solutions) or not learns:
         lines = _instructor_s(folder, solutions or Path(__file__).parents[2] / "solutions", keep)
     else:
         lines = _learner_s(folder, keep)

@@ -119,6 +119,7 @@ def test_the_start_page_leads_to_a_chapter_and_validate_tells_the_truth(page, tm
         row = page.locator(".jp-MarkdownViewer tr", has_text="Cutting an image")
         assert row.inner_text().split()[-9:] == "4 of 4 4 of 4 1 of 1".split()  # noqa: SIM905
         expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
+        command = page.locator(".jp-MarkdownViewer pre").inner_text().strip()
         row.get_by_role("link").click()
         page.locator(".jp-NotebookPanel-toolbar").get_by_text("Validate").click()
         (dialog := page.locator(".jp-Dialog .vc-report")).wait_for()
@@ -132,10 +133,10 @@ def test_the_start_page_leads_to_a_chapter_and_validate_tells_the_truth(page, tm
         page.locator(".jp-Dialog").get_by_role("button").last.click()
         choose(page, "File", "New", "Terminal")
         page.locator(".xterm-helper-textarea").wait_for(state="attached")
-        page.wait_for_timeout(1000)
-        page.keyboard.type("vitcourse update . > said && mv said done\n")
-        for _ in range(300):
-            if (tmp_path / "work/done").exists():
+        page.wait_for_timeout(3000)  # for its shell to start
+        page.keyboard.type(f"{command} > said && mv said done\n")
+        for _ in range(900):
+            if (tmp_path / "done").exists():
                 break
             time.sleep(0.1)
-        assert (tmp_path / "work/done").read_text() == "Everything is up to date.\n"
+        assert (tmp_path / "done").read_text() == "Everything is up to date.\n"

@@ -1,5 +1,6 @@
 """START.md, which lists the chapters with the learner's progress. Each save rewrites it."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -31,13 +32,16 @@ choose **File > Reload Markdown File from Disk**.
 - **write the written answer?** Double-click "YOUR ANSWER HERE", type over it, and press
   Shift+Enter.
 - **read the checks, or a figure's code?** Click the folded cell.
-- **mend a damaged notebook?** Close it, choose **File > New > Terminal**, and run
-  `vitcourse update .` Your answers are kept.
-- **start a chapter afresh?** Rename its notebook, and run `vitcourse init .` in a terminal.
+- **start a chapter afresh?** Rename its notebook, and then update.
+- **update, or mend a damaged notebook?** Close your notebooks, choose **File > New > Terminal**,
+  and run the line below. Your work is carried over, and the old files are kept.
+
+```text
+vitcourse update {folder}
+```
 """
 UPDATE = """
-> **There is an update** for {}. Close your notebooks, choose **File > New > Terminal**, and run
-> `vitcourse update .` Your work is carried over, and the old files are kept.
+> **There is an update** for {}. The end of this page says how to take it.
 """
 MARKED = """It runs the hidden tests too. Once you have
   written your own written answer, it shows the model answer and the marking scheme."""
@@ -71,6 +75,7 @@ def write(folder: Path) -> None:
     which = f"{len(outdated)} notebooks" if len(outdated) > 3 else " and ".join(outdated)
     text = PAGE.format(
         update=UPDATE.format(which) * bool(outdated),
+        folder=shlex.quote(str(folder.resolve())),  # a terminal may open anywhere
         rows="\n".join(row for row, _ in rows.values()),
         validate=MARKED if any(map(Path.is_dir, solutions_near(page))) else UNMARKED,
     )
